@@ -1,0 +1,29 @@
+PYTHON ?= python3
+CORES ?= all
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: setup run test lint bench
+
+setup: .venv/installed
+
+run: setup
+	.venv/bin/snakemake --cores $(CORES) --rerun-incomplete
+
+test: lint
+	.venv/bin/pytest --numprocesses 2 --dist loadfile
+
+lint: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/snakefmt --check Snakefile workflow/rules
+	.venv/bin/snakemake --lint
+
+bench: setup
+	.venv/bin/python -m tests.benchmarks results/benchmarks.csv
+
+.venv/installed: envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "popflow needs Python 3.11+: set PYTHON=...")'
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --requirement envs/requirements.txt --editable .
+	touch $@
