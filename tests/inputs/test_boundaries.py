@@ -1,0 +1,73 @@
+import shutil
+
+import geopandas as gpd
+import numpy as np
+import pytest
+import shapely
+
+from popflow.demo.country import TOWNS, draw_island
+from popflow.errors import InputError
+from popflow.inputs.boundaries import read_boundaries
+from tests.gadm import write_gadm
+
+SQUARE = shapely.box(0, 0, 1, 1)
+
+
+def read(tmp_path, polygons, ids=("a", "b"), crs=4326, **options):
+    gpd.GeoDataFrame({"ID": ids}, geometry=polygons, crs=crs).to_file(tmp_path / "towns.gpkg")
+    return read_boundaries(tmp_path / "towns.gpkg", **options)
+
+
+@pytest.mark.parametrize("version", ["3.6", "4.1"])
+def test_gadm_needs_only_a_level_and_loses_its_water(tmp_path, version):
+    path = write_gadm(tmp_path, draw_island(np.random.default_rng(0)), version)
+    towns = read_boundaries(path, level=2)
+    assert len(towns) == TOWNS
+    assert towns.loc["SIM.1.1_1", ["name", "region", "from_gadm"]].tolist() == [
+        "Simulated Town 1",
+        "Simulated Province 1",
+        True,
+    ]
+    assert len(read_boundaries(path, level=1)) == 8
+    with pytest.raises(InputError, match=r"boundaries\.level"):
+        read_boundaries(path)
+
+
+def test_a_zipped_shapefile_in_metres_comes_back_in_degrees(tmp_path):
+    (tmp_path / "all" / "inner").mkdir(parents=True)
+    towns = gpd.GeoDataFrame({"id": [2.0, 1.0]}, geometry=[SQUARE, shapely.box(1, 0, 2, 1)], crs=4326)
+    towns.to_crs(3857).to_file(tmp_path / "all" / "inner" / "towns.shp")
+    shutil.make_archive(tmp_path / "towns", "zip", tmp_path / "all")
+    found = read_boundaries(tmp_path / "towns.zip")
+    assert list(found.index) == ["1", "2"]
+    np.testing.assert_allclose(found.bounds, [[1, 0, 2, 1], [0, 0, 1, 1]], atol=1e-9)
+
+
+def test_a_bow_tie_is_repaired(tmp_path):
+    repaired = read(tmp_path, [SQUARE, shapely.Polygon([(2, 0), (4, 2), (4, 0), (2, 2)])]).geometry["b"]
+    assert repaired.is_valid
+    assert repaired.area == pytest.approx(2)
+
+
+@pytest.mark.parametrize("east", [-179, 181])
+def test_a_polygon_over_the_antimeridian_is_cut_there(tmp_path, east):
+    cut = read(tmp_path, [SQUARE, shapely.Polygon([(178, 0), (east, 0), (east, 1), (178, 1)])]).geometry["b"]
+    assert cut.equals(shapely.MultiPolygon([shapely.box(178, 0, 180, 1), shapely.box(-180, 0, -179, 1)]))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"polygons": [SQUARE, shapely.Polygon([(0, 0), (1, 1), (2, 2)])]}, "polygon of b .* beyond repair"),
+        ({"polygons": [SQUARE, None]}, "polygon of b is missing"),
+        ({"polygons": [SQUARE, shapely.box(0, 0, 5e5, 5e5)]}, "coordinate system"),
+        ({"ids": ["a", "a"]}, "duplicate id a"),
+        ({"ids": ["a", None]}, "feature 2: the id is empty"),
+        ({"id_column": "idd"}, 'no column "idd".*"ID"'),
+        ({"layer": "town"}, 'no layer "town".*"towns"'),
+        ({"exclude": ["c"]}, "no id c"),
+    ],
+)
+def test_a_fault_is_named(tmp_path, arguments, message):
+    with pytest.raises(InputError, match=f"towns.gpkg.*{message}"):
+        read(tmp_path, **{"polygons": [SQUARE, SQUARE], **arguments})

@@ -1,0 +1,90 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from popflow.errors import InputError
+from popflow.inputs.census import Censuses, decimal_year, read_census
+
+IDS = pd.Index(["01", "02", "13"], name="id")
+DATES = ["2010-05-01", "2015-08-01"]
+CLEAN = "code,name,2010,2015\n01,Añasco,1200,1234567\n02,Bato,,900\n13,NA,30,0\n"
+EXPECTED = [[1200, 1234567], [np.nan, 900], [30, 0]]
+
+
+def read(tmp_path, text):
+    (tmp_path / "census.csv").write_text(text, encoding="utf-8")
+    return read_census(tmp_path / "census.csv", IDS, "code", DATES)
+
+
+SAME = {
+    "clean": CLEAN,
+    "byte order mark": "\ufeff" + CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", ", "),
+    "header case": CLEAN.replace("code,name", "CODE ,Name"),
+    "worded years": CLEAN.replace("2010,2015", "pop_2010,1 Aug 2015"),
+    "title": "Population by code, 2010, 2015\n\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
+    "units": CLEAN.replace("2015\n", "2015\n,,people,people\n"),
+    "total and footnote": CLEAN + "Total,,1230,1235467\nSource: census of 2015\n",
+    "lost zeros": CLEAN.replace("\n0", "\n"),
+    "thousands commas": CLEAN.replace("1200,1234567", '"1,200","1,234,567"'),
+    "thousands points": CLEAN.replace("1200,1234567", "1.200,1.234.567"),
+    "thousands spaces": CLEAN.replace("1200,1234567", "1\u00a0200,1 234 567"),
+    "decimals": CLEAN.replace("1200,1234567", "1200.0,1.234567E+06"),
+    "dots for missing": CLEAN.replace(",,900", ",..,900"),
+    "other order": "2015,2010,name,code\n0,30,NA,13\n900,,Bato,02\n1234567,1200,Añasco,01\n",
+}
+
+
+@pytest.mark.parametrize("text", SAME.values(), ids=SAME)
+def test_ordinary_spellings_of_a_table_read_alike(tmp_path, text):
+    counts, labels = read(tmp_path, text)
+    np.testing.assert_array_equal(counts, EXPECTED)
+    assert list(labels.name) == ["Añasco", "Bato", "NA"]
+
+
+def test_a_workbook_reads_like_the_csv(tmp_path):
+    rows = [["Census", None, None], ["code", 2010, 2015], [1, 1200, 1234567], [2, None, 900], [13, 30, 0]]
+    pd.DataFrame(rows).to_excel(tmp_path / "census.xlsx", header=False, index=False)
+    np.testing.assert_array_equal(read_census(tmp_path / "census.xlsx", IDS, "code", DATES)[0], EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("2015", "2016"), 'no column "2015"'),
+        (CLEAN.replace("code", "psgc"), 'no column "code"'),
+        (CLEAN + "1,Again,5,5\n", "row 5: duplicate id 01, already in row 2"),
+        (CLEAN.replace("900", "-900"), "row 3: -900 in column 2015 is negative"),
+        (CLEAN.replace("900", "about 900"), 'row 3: "about 900" in column 2015 is not a number'),
+        (CLEAN.replace("900", "inf"), "is not a number"),
+        (CLEAN.replace("1200", "1.200").replace(",30,", ",30.5,"), "may be thousands or a decimal"),
+        (CLEAN.replace("1200", "1,200"), "row 2: 5 cells under a header of 4"),
+        (CLEAN + "77,Lost,5,5\n", r'no boundary has the id "77" \(row 5\)'),
+        (CLEAN.replace("02,Bato,,900\n", ""), "no row for 02"),
+        (CLEAN.replace("900", ""), "row 3: 02 has no count"),
+        ("code,2010,2015\n", "no rows"),
+        ("", "empty"),
+    ],
+)
+def test_a_fault_is_named_with_its_place(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"census.csv.*{message}"):
+        read(tmp_path, text)
+
+
+def test_decimal_years_count_leap_days():
+    assert decimal_year(date(2020, 7, 2)) == 2020.5
+    assert decimal_year(date(2015, 1, 1)) == 2015
+
+
+def test_gaps_follow_the_country_and_later_censuses_do_not_fill_earlier_views():
+    table = pd.DataFrame(
+        [[100, 200, 400], [10, np.nan, 80], [np.nan, np.nan, 40]], columns=["2000-01-01", "2010-01-01", "2020-01-01"]
+    )
+    censuses = Censuses.from_table(table)
+    np.testing.assert_allclose(censuses.filled(), [[100, 200, 400], [10, 30, 80], [10, 20, 40]])
+    np.testing.assert_allclose(censuses.until(2010).filled(), [[100, 200], [10, 20], [0, 0]])

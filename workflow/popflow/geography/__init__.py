@@ -1,0 +1,1 @@
+"""Where localities are: areas, centres, distances and residents within a radius."""

@@ -1,0 +1,1 @@
+"""Users' files: censuses, boundaries and vital rates."""
