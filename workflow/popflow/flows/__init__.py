@@ -1,0 +1,1 @@
+"""Movers between localities."""

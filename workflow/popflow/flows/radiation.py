@@ -1,0 +1,107 @@
+"""The generalized radiation law, differentiable and batched over realisations.
+
+T_ij = T_i U_i U_j / ((U_i + v_ij) (U_i + U_j + v_ij)), where U is a locality's pull and v_ij the pull of all the
+localities nearer to i than j is. With U the population this is the radiation model of Simini et al. (2012).
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from popflow.flows.lanes import LINE_BYTES
+from popflow.flows.scans import add_exposure, add_gradients
+from popflow.geography.neighbours import Neighbours
+
+# Origins are split the same way on any number of threads, so that sums round the same way too.
+CHUNKS = 8
+
+
+class Radiation:
+    """The law on one set of localities."""
+
+    def __init__(self, neighbours: Neighbours, threads: int = 1) -> None:
+        self.neighbours = neighbours
+        self._pool = ThreadPoolExecutor(threads)
+
+    def __call__(self, pull: Tensor, movers: Tensor) -> tuple[Tensor, Tensor]:
+        """Arrivals and departures for positive `pull` U and would-be `movers` T, both localities × realisations.
+
+        The share U_i / ΣU of the would-be movers finds nowhere better, and stays.
+        """
+        pull = pull / pull.mean(dim=0)
+        arrivals = pull * _Exposure.apply(pull, movers * pull, self)
+        return arrivals, movers * (1 - pull / len(pull))
+
+    def pairs(self, pull: np.ndarray, movers: np.ndarray, smallest: float = 0) -> pd.DataFrame:
+        """The `flow` from each `origin` to each `destination` (positions) where it is at least `smallest`."""
+        found = []
+        for origin, (destinations, tied) in enumerate(zip(self.neighbours.order, self.neighbours.tied, strict=True)):
+            reached = pull[destinations]
+            ends = np.concatenate([[pull[origin]], (pull[origin] + np.cumsum(reached))[~tied]])
+            step = np.cumsum(~tied) - ~tied
+            flows = movers[origin] * pull[origin] * reached / (ends[:-1] * ends[1:])[step]
+            listed = flows >= smallest
+            found.append((np.full(listed.sum(), origin), destinations[listed].astype(int), flows[listed]))
+        origins, destinations, flows = map(np.concatenate, zip(*found, strict=True))
+        return pd.DataFrame({"origin": origins, "destination": destinations, "flow": flows})
+
+    def _scan(self, blocks: int, scan: Callable[..., None], arrays: Callable[[int, int], list[np.ndarray]]) -> None:
+        edges = np.linspace(0, len(self.neighbours), CHUNKS + 1).astype(int)
+
+        def run(task: tuple[int, int]) -> None:
+            block, chunk = task
+            scan(self.neighbours.order, self.neighbours.tied, edges[chunk], edges[chunk + 1], *arrays(block, chunk))
+
+        list(self._pool.map(run, product(range(blocks), range(CHUNKS))))
+
+
+class _Exposure(torch.autograd.Function):
+    """Keeps only its inputs for the backward pass, which scans again."""
+
+    @staticmethod
+    def forward(context: Any, pull: Tensor, source: Tensor, law: Radiation) -> Tensor:
+        context.save_for_backward(pull, source)
+        context.law = law
+        pulls, sources = _to_blocks(pull), _to_blocks(source)
+        parts = _zeros(pull, CHUNKS, *pulls.shape)
+        law._scan(len(pulls), add_exposure, lambda block, chunk: [pulls[block], sources[block], parts[chunk, block]])
+        return _from_blocks(parts.sum(axis=0), pull)
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(context: Any, upstream: Tensor) -> tuple[Tensor, Tensor, None]:
+        pull, source = context.saved_tensors
+        inputs = [_to_blocks(values) for values in (pull, source, upstream)]
+        shape = inputs[0].shape
+        by_pull, by_source = _zeros(pull, CHUNKS, *shape), _zeros(pull, *shape)
+
+        def arrays(block: int, chunk: int) -> list[np.ndarray]:
+            scratch = _zeros(pull, *shape[1:])
+            return [*(values[block] for values in inputs), scratch, by_pull[chunk, block], by_source[block]]
+
+        context.law._scan(shape[0], add_gradients, arrays)
+        return _from_blocks(by_pull.sum(axis=0), pull), _from_blocks(by_source, pull), None
+
+
+def _zeros(like: Tensor, *shape: int) -> np.ndarray:
+    # PyTorch aligns its memory to cache lines, which NumPy does not.
+    array = torch.empty(shape, dtype=like.dtype).numpy()
+    array.fill(0)
+    return array
+
+
+def _to_blocks(values: Tensor) -> np.ndarray:
+    """Localities × realisations as blocks × localities × lanes. Spare lanes hold ones, which divide safely."""
+    lanes = LINE_BYTES // values.element_size()
+    padded = torch.nn.functional.pad(values.detach(), (0, -values.shape[1] % lanes), value=1.0)
+    return padded.reshape(len(values), -1, lanes).transpose(0, 1).contiguous().numpy()
+
+
+def _from_blocks(blocks: np.ndarray, like: Tensor) -> Tensor:
+    return torch.from_numpy(blocks).transpose(0, 1).reshape(len(like), -1)[:, : like.shape[1]].contiguous()
