@@ -1,0 +1,59 @@
+"""Amenities counted by locality."""
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from popflow.amenities.vocabulary import classify
+from popflow.geography.sphere import EARTH_RADIUS_KM
+
+METRES_PER_DEGREE = EARTH_RADIUS_KM * 1000 * np.pi / 180
+NOWHERE = -1
+
+
+def count_amenities(
+    points: gpd.GeoDataFrame, vocabulary: pd.DataFrame, localities: gpd.GeoDataFrame, snap_m: float
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """Counts by locality (rows) and amenity type (columns), and a tally of what became of the objects.
+
+    Each object counts once. A point in several localities goes to the first, and one in none to the nearest within
+    `snap_m` metres.
+    """
+    objects = classify(points, vocabulary)
+    spots, polygons = objects.geometry.to_numpy(), localities.geometry.to_numpy()
+    home = np.full(len(spots), len(polygons))
+    polygon, spot = shapely.STRtree(spots).query(polygons, predicate="intersects")
+    np.minimum.at(home, spot, polygon)
+    home[home == len(polygons)] = NOWHERE
+    inside, unplaced = home != NOWHERE, shapely.is_missing(spots)
+    stray = ~inside & ~unplaced
+    home[stray] = _snap(shapely.get_coordinates(spots[stray]), polygons, snap_m)
+    types = pd.Index(vocabulary.amenity.unique())
+    counts = np.zeros((len(polygons), len(types)), dtype=int)
+    np.add.at(counts, (home[home != NOWHERE], types.get_indexer(objects.amenity)[home != NOWHERE]), 1)
+    tally = {
+        "inside": inside.sum(),
+        "snapped": (home[stray] != NOWHERE).sum(),
+        "outside": (home[stray] == NOWHERE).sum(),
+        "without_position": unplaced.sum(),
+    }
+    return pd.DataFrame(counts, index=localities.index, columns=types), {key: int(n) for key, n in tally.items()}
+
+
+def _snap(spots: np.ndarray, polygons: np.ndarray, snap_m: float) -> np.ndarray:
+    """The nearest polygon within reach of each point, measured in a flat frame around the point."""
+    home, gap = np.full(len(spots), NOWHERE), np.full(len(spots), float(snap_m))
+    if not snap_m:
+        return home
+    scale = METRES_PER_DEGREE * np.c_[np.cos(np.radians(spots[:, 1])), np.ones(len(spots))]
+    reach = snap_m / scale
+    for turn in (0, -360, 360):
+        turned = spots + np.array([turn, 0])
+        windows = shapely.box(*(turned - reach).T, *(turned + reach).T)
+        for polygon, spot in shapely.STRtree(windows).query(polygons, predicate="intersects").T:
+            near = shapely.clip_by_rect(polygons[polygon], *windows[spot].bounds)
+            flat = shapely.set_coordinates(near, (shapely.get_coordinates(near) - turned[spot]) * scale[spot])
+            if (metres := flat.distance(shapely.Point(0, 0))) < gap[spot]:
+                home[spot], gap[spot] = polygon, metres
+    return home

@@ -1,0 +1,146 @@
+"""Points of interest as they stood on a date."""
+
+import os
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from popflow.amenities.osm_file import NO_TIMESTAMP, OsmFile, references, split, unescape
+from popflow.amenities.positions import locate
+from popflow.errors import InputError
+
+PRIMARY_KEYS = ("amenity", "craft", "emergency", "healthcare", "historic", "leisure", "office", "shop", "tourism")
+OSM_TYPES = {"n": "node", "w": "way", "r": "relation"}
+LATEST = np.iinfo(np.int64).max
+
+
+def extract(
+    path: str | os.PathLike[str],
+    at: str | date | None = None,
+    tags: Sequence[str] | None = None,
+    *,
+    threads: int | None = None,
+    progress: bool = False,
+) -> gpd.GeoDataFrame:
+    """The nodes, ways and relations that carried the given tags at a moment.
+
+    Parameters
+    ----------
+    path
+        An OpenStreetMap history file or snapshot, in any format that libosmium reads.
+    at
+        A date (its start, in UTC) or a time, as an object or as ISO text. None is the end of the file.
+    tags
+        "key" takes every value of a key and "key=value" just one. None takes the keys in `PRIMARY_KEYS`.
+    threads
+        For decoding. None uses every core.
+    progress
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    A row per object and matching tag: `osm_type`, `osm_id`, `key`, `value` and a WGS 84 point as `geometry`, which is
+    None for an object whose nodes are not in the file. `attrs["date"]` is the ISO date that the rows describe, or None
+    if neither `at` nor the file tells.
+    """
+    keys, pairs = _parse_tags(PRIMARY_KEYS if tags is None else tags)
+    moment = _moment(at)
+    file = OsmFile(Path(path), threads or os.cpu_count() or 1)
+    with tqdm(total=3, desc=f"Reading {file.path.name}", unit="pass", disable=not progress) as bar:
+        # Tags only nominate objects. Their version at the date decides, or deleted and retagged ones would come back.
+        tagged = file.tagged(keys, pairs)
+        nominated = tagged[tagged.time <= moment]
+        bar.update()
+        members = references(nominated.parts[nominated.kind == "r"])
+        larger = file.versions({"w": _ids("w", nominated, members), "r": _ids("r", nominated)})
+        current = _as_of(larger, moment)
+        bar.update()
+        nodes = file.versions({"n": _ids("n", nominated, references(current.parts))})
+        current = pd.concat([_as_of(nodes, moment), current], ignore_index=True)
+        bar.update()
+    described = _check_moment(file, moment, [tagged, larger, nodes])
+    matches = _matching_tags(current.tags, keys, pairs)
+    objects = current.loc[matches.index.unique()]
+    node_versions, way_versions = (current[current.kind == kind].set_index("id") for kind in "nw")
+    points = pd.Series(locate(objects, node_versions, way_versions), index=objects.index, dtype=object)
+    found = gpd.GeoDataFrame(
+        {
+            "osm_type": objects.kind.map(OSM_TYPES).astype("str")[matches.index].array,
+            "osm_id": objects.id[matches.index].array,
+            "key": matches.key.array,
+            "value": matches.value.array,
+        },
+        geometry=points[matches.index].to_numpy(),
+        crs=4326,
+    ).sort_values(["osm_type", "osm_id", "key"], ignore_index=True)
+    found.attrs["date"] = _text(described)[:10] if described > NO_TIMESTAMP else None
+    return found
+
+
+def _parse_tags(tags: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
+    parts = [[part.strip() for part in tag.split("=", 1)] for tag in ([tags] if isinstance(tags, str) else tags)]
+    if not parts or not all(map(all, parts)):
+        raise InputError(f'tags {tags!r}: give at least one, each like "amenity" or "amenity=school".')
+    keys = [part[0] for part in parts if part[1:] in ([], ["*"])]
+    return keys, [(part[0], part[1]) for part in parts if part[0] not in keys]
+
+
+def _moment(at: str | date | None) -> int:
+    if at is None:
+        return LATEST
+    try:
+        return int(pd.to_datetime(str(at), format="ISO8601", utc=True).timestamp())
+    except ValueError as error:
+        raise InputError(f'"{at}" is not a date. Write it like 2015-08-01.') from error
+
+
+def _text(seconds: int) -> str:
+    return pd.Timestamp(seconds, unit="s").isoformat(sep=" ")
+
+
+def _ids(kind: str, *tables: pd.DataFrame) -> np.ndarray:
+    return np.unique(np.concatenate([table.id[table.kind == kind].to_numpy() for table in tables]))
+
+
+def _as_of(versions: pd.DataFrame, moment: int) -> pd.DataFrame:
+    last = versions[versions.time <= moment].sort_values("version", kind="stable")
+    last = last.drop_duplicates(["kind", "id"], keep="last")
+    return last[last.visible]
+
+
+def _matching_tags(tags: pd.Series, keys: list[str], pairs: list[tuple[str, str]]) -> pd.DataFrame:
+    items = split(tags)
+    table = pd.DataFrame({"key": unescape(items.str.replace("=.*", "", regex=True)), "item": items})
+    table = table[table.key.isin([*keys, *(key for key, _ in pairs)])]
+    table["value"] = unescape(table.item.str.replace("^[^=]*=", "", regex=True))
+    return table[table.key.isin(keys) | (table.key + "=" + table.value).isin(list(map("=".join, pairs)))]
+
+
+def _check_moment(file: OsmFile, moment: int, seen: list[pd.DataFrame]) -> int:
+    """Refuse a moment that the file cannot speak for, and return the moment that the extract describes."""
+    times = np.concatenate([versions.time for versions in seen])
+    first, last = times.min(initial=LATEST), times.max(initial=file.complete_until)
+    if moment == LATEST:
+        return last
+    if not (file.declares_history or any(versions.duplicated(["kind", "id"]).any() for versions in seen)):
+        if times.max(initial=NO_TIMESTAMP) > moment:
+            raise InputError(
+                f"{file.path} is a snapshot with edits up to {_text(last)} UTC, so it cannot show {_text(moment)}. "
+                "Use a full-history file (.osh.pbf), or give no date."
+            )
+        return moment
+    if first <= moment <= last:
+        return moment
+    for time in file.edit_times():
+        first, last = min(first, time), max(last, time)
+        if first <= moment <= last:
+            return moment
+    raise InputError(
+        f"{file.path}: {_text(moment)} is outside the history, which runs from {_text(min(first, last))} to "
+        f"{_text(last)} UTC. Choose a date between them, or use another file."
+    )
