@@ -1,0 +1,1 @@
+"""Forecasters, their backtests and their scores."""
