@@ -1,0 +1,31 @@
+from snakemake.utils import min_version
+
+min_version("9.10")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/demo.smk"
+include: "workflow/rules/localities.smk"
+include: "workflow/rules/amenities.smk"
+include: "workflow/rules/paper.smk"
+include: "workflow/rules/publish.smk"
+
+
+rule all:
+    """The whole results folder."""
+    default_target: True
+    input:
+        rules.describe_results.output,
+
+
+rule amenities:
+    """Amenity counts and their backcast."""
+    input:
+        rules.publish_amenities.output,
+
+
+rule forecast:
+    """Forecasts and their scores."""
+    input:
+        rules.publish_backtests.output,
+        rules.publish_models.output,

@@ -1,0 +1,26 @@
+# A simulated island whose true migration model is known. The workflow generates these files.
+study: demo
+simulated: true
+
+boundaries:
+  file: gadm41_SIM.gpkg
+  level: 2
+
+census:
+  file: census.csv
+  id: GID_2
+  dates: [1995-09-01, 2000-05-01, 2005-05-01, 2010-05-01, 2015-08-01, 2020-05-01]
+
+vital_rates:
+  file: vital_rates.csv
+
+amenities:
+  file: simulated.osh.pbf
+  date: 2010-05-01
+
+models:
+  # The form of the model that made the censuses, so it should find the true weights.
+  grm-shared:
+    features: [amenities]
+    alpha: shared
+    amenities: observed

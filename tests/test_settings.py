@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from popflow.errors import InputError
+from popflow.settings import complete, load_schema
+
+HOME = Path(__file__).parents[1]
+SCHEMA = load_schema(HOME / "workflow" / "schemas" / "config.schema.yaml")
+STUDY = yaml.safe_load((HOME / "config" / "philippines-gadm.yaml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("path", sorted((HOME / "config").glob("*.yaml")), ids=lambda path: path.stem)
+def test_only_the_demo_is_simulated(path):
+    settings = complete(yaml.safe_load(path.read_text(encoding="utf-8")), SCHEMA)
+    assert settings["results"] == f"results/{path.stem}"
+    assert settings["simulated"] == ("grm-shared" in settings["models"]) == (path.stem == "demo")
+
+
+def test_the_paper_takes_the_last_three_censuses():
+    assert complete(STUDY, SCHEMA)["paper"] == {"base": 2007, "calibration": 2010, "test": 2015}
+
+
+def test_numbers_typed_on_the_command_line_are_numbers():
+    training = complete(STUDY | {"training": {"steps": "50", "learning_rate": "1e-3"}}, SCHEMA)["training"]
+    assert (training["steps"], training["learning_rate"]) == (50, 0.001)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"trainig": {}}, 'Unknown setting "trainig". Did you mean "training"'),
+        ({"training": {"step": 1}}, 'Unknown setting "training.step". Did you mean "steps"'),
+        ({"training": {"steps": -1}}, 'Setting "training.steps"'),
+        ({"census": {"file": "c.csv"}}, 'Missing setting "census.dates"'),
+        ({"amenities": {"date": "01/08/2015"}}, "amenities.date.*year first"),
+        ({"models": {"mine": {"features": ["density"], "normalisation": "minmax"}}}, 'Did you mean "min-max"'),
+        ({"models": {"radiation": {"features": ["density"]}}}, "taken"),
+        ({"paper": {"base": 2008}}, "no census in 2008"),
+        ({"paper": {"base": 2015}}, "in order"),
+    ],
+)
+def test_a_wrong_setting_is_named(change, message):
+    with pytest.raises(InputError, match=message):
+        complete(STUDY | change, SCHEMA)

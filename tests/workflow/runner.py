@@ -1,0 +1,29 @@
+"""Snakemake, called as users call it."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+HOME = Path(__file__).parents[2]
+
+
+def snakemake(folder, *settings, study=None, options=(), cores=2, check=True):
+    """Run in `folder` with results in folder/out, and return what it printed."""
+    command = [sys.executable, "-m", "snakemake", *options, "--snakefile", HOME / "Snakefile", "--directory", folder]
+    command += [
+        "--cores",
+        str(cores),
+        *(["--configfile", study] if study else []),
+        "--config",
+        "results=out",
+        *settings,
+    ]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    assert (done.returncode == 0) == check, done.stdout
+    return done.stdout
+
+
+def planned(folder, *settings, **options):
+    """The rules that a run would start."""
+    return set(re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, *settings, options=["-n"], **options), re.M))

@@ -1,0 +1,66 @@
+import hashlib
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from popflow.demo.country import TOWNS, TRUE_WEIGHTS
+from popflow.demo.files import simulate
+from tests.workflow.runner import planned, snakemake
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    snakemake(folder)
+    return folder
+
+
+def test_the_counts_are_those_planted_in_the_history(demo, tmp_path):
+    settings = json.loads((demo / "out" / "datapackage.json").read_text())["settings"]
+    paths = {name: tmp_path / settings[name]["file"] for name in ("boundaries", "census", "vital_rates", "amenities")}
+    planted = simulate(paths, settings["census"]["dates"], settings["amenities"]["date"])
+    rows = pd.read_csv(demo / "out" / "amenities.csv")
+    counted = rows[rows.source == "observed"].pivot(index="id", columns="amenity", values="count")
+    pd.testing.assert_frame_equal(counted, planted, check_like=True, check_dtype=False, check_names=False)
+    assert set(rows.year[rows.source == "backcast"]) == {1995, 2000, 2005}
+
+
+def test_a_shared_alpha_recovers_the_true_weights(demo):
+    weights = pd.read_csv(demo / "out" / "weights.csv").query("model == 'grm-shared'").set_index("feature")["mean"]
+    truth = pd.Series(TRUE_WEIGHTS).reindex(weights.index, fill_value=0)
+    assert weights @ truth / np.linalg.norm(list(TRUE_WEIGHTS.values())) > 0.99
+
+
+def test_scores_follow_from_the_backtests_and_say_that_they_are_simulated(demo):
+    backtests, scores = (pd.read_csv(demo / "out" / name) for name in ("backtests.csv", "scores.csv"))
+    assert {"grm-paper", "radiation", "no-change", "national-rates"} <= set(scores.model)
+    runs = backtests.groupby(["model", "protocol", "launch", "target"])
+    for score in scores.itertuples():
+        rows = runs.get_group((score.model, score.protocol, score.launch, score.target))
+        assert score.n == len(rows) == TOWNS
+        assert score.mape == pytest.approx(100 * np.mean(abs(rows.predicted - rows.observed) / rows.observed), abs=1e-3)
+        assert "Simulated" in score.note
+
+
+def test_the_package_describes_every_file_and_no_folder(demo):
+    text = (demo / "out" / "datapackage.json").read_text()
+    hashes = {resource["path"]: resource["hash"] for resource in json.loads(text)["resources"]}
+    files = [path for path in (demo / "out").iterdir() if path.name != "datapackage.json"]
+    assert hashes == {path.name: f"sha256:{hashlib.sha256(path.read_bytes()).hexdigest()}" for path in files}
+    assert str(demo) not in text
+
+
+def test_a_second_run_does_nothing(demo):
+    assert planned(demo) == set()
+
+
+def test_a_training_setting_reruns_no_extraction_or_backcast(demo):
+    rules = planned(demo, "training={steps: 10}")
+    assert "train_model" in rules
+    assert not rules & {"simulate_country", "read_localities", "extract_amenities", "count_amenities", "fit_backcast"}
+
+
+def test_a_data_folder_is_not_taken_for_the_demo(tmp_path):
+    assert "the study is simulated" in snakemake(tmp_path, "data=elsewhere", check=False)

@@ -1,0 +1,35 @@
+import pandas as pd
+import pytest
+
+from tests.workflow.runner import HOME, snakemake
+
+
+@pytest.fixture(scope="module")
+def results(shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("philippines")
+    snakemake(
+        folder,
+        f"data={shared / 'philippines'}",
+        "training={realisations: 16}",
+        study=HOME / "config" / "philippines.yaml",
+    )
+    return folder / "out"
+
+
+def test_every_locality_is_scored_and_the_baselines_follow_from_the_census(results, shared):
+    scores = pd.read_csv(results / "scores.csv").query("protocol == 'paper'").set_index("model")
+    census = pd.read_csv(shared / "philippines" / "census.csv")
+    before, after = census["2010"], census["2015"]
+    assert set(scores.index) == {"grm-paper", "radiation", "no-change", "national-rates", "national-scaling"}
+    assert set(zip(scores.launch, scores.target, scores.n, strict=True)) == {(2010, 2015, 1634)}
+    for model, factor in {"no-change": 1, "national-scaling": after.sum() / before.sum()}.items():
+        assert scores.mape[model] == pytest.approx(100 * (factor * before / after - 1).abs().mean(), abs=1e-3)
+    assert "stand-in" in scores.note["grm-paper"]
+
+
+def test_every_amenity_is_counted_or_reported(results):
+    rows = pd.read_csv(results / "amenities.csv")
+    assert {2007, 2010} <= set(rows.year[rows.source == "backcast"])
+    left_out = 37_210 - rows["count"][rows.source == "observed"].sum()
+    assert 0 < left_out < 213
+    assert f"Left out: {left_out:.0f} " in (results / "notes.txt").read_text()

@@ -1,0 +1,1 @@
+"""A simulated country whose true migration model is known."""

@@ -1,0 +1,78 @@
+"""datapackage.json: what each result file holds, and what it was made from."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path, PurePath
+from typing import Any
+
+import pandas as pd
+import pyarrow.parquet as pq
+import yaml
+
+from popflow.settings import FILE_SECTIONS
+
+LIBRARIES = (
+    "popflow",
+    "snakemake",
+    "numpy",
+    "pandas",
+    "numba",
+    "torch",
+    "scikit-learn",
+    "geopandas",
+    "shapely",
+    "osmium",
+)
+
+
+def describe(
+    results: Sequence[Path], inputs: Mapping[str, Path], settings: Mapping[str, Any], notes: Sequence[str]
+) -> dict[str, Any]:
+    """A Frictionless data package. It names files, but no folder of the machine that made it."""
+    dictionary = yaml.safe_load(files(__package__).joinpath("dictionary.yaml").read_text(encoding="utf-8"))
+    return {
+        "name": settings["study"].lower(),
+        "description": "\n\n".join(notes),
+        "resources": [_resource(path, dictionary) for path in sorted(results)],
+        "sources": [
+            {"title": path.name, "role": role, "sha256": _sha256(path), "credit": settings.get(role, {}).get("credit")}
+            for role, path in inputs.items()
+        ],
+        "settings": _without_folders(settings),
+        "versions": {name: version(name) for name in LIBRARIES},
+    }
+
+
+def _resource(path: Path, dictionary: Mapping[str, Any]) -> dict[str, Any]:
+    entry = dictionary["files"][path.name]
+    resource = {
+        "name": path.stem,
+        "path": path.name,
+        "format": path.suffix[1:],
+        "description": entry["description"],
+        "hash": f"sha256:{_sha256(path)}",
+    }
+    if path.suffix in (".csv", ".parquet"):
+        names = pd.read_csv(path, nrows=0).columns if path.suffix == ".csv" else pq.read_schema(path).names
+        columns = dictionary["columns"] | entry.get("columns", {})
+        resource["schema"] = {"fields": [{"name": name, **columns[name]} for name in names]}
+    return resource
+
+
+def _sha256(path: Path) -> str | None:
+    if path.is_dir():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _without_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
+    kept = {key: value for key, value in settings.items() if key not in ("data", "results")}
+    for section in FILE_SECTIONS:
+        kept[section] = {
+            key: PurePath(value).name if key in ("file", "vocabulary") and value else value
+            for key, value in kept[section].items()
+        }
+    return kept

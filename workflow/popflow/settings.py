@@ -1,0 +1,161 @@
+"""A study's settings: checked against the schema and completed from its defaults."""
+
+import copy
+import json
+from collections.abc import Mapping
+from datetime import date
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.exceptions import best_match
+
+from popflow.errors import InputError, some, suggestion
+
+Settings = dict[str, Any]
+
+FILE_SECTIONS = ("boundaries", "census", "vital_rates", "amenities")
+WITHOUT_AMENITIES = {"population", "density"}
+BUILT_IN_MODELS = {
+    "radiation": {"features": ["population"], "normalisation": "none", "alpha": "free", "amenities": "backcast"},
+    "grm-paper": {
+        "features": ["amenities"],
+        "normalisation": "logistic-z-score",
+        "alpha": "free",
+        "amenities": "backcast",
+    },
+}
+BASELINES = ("no-change", "national-rates", "national-scaling")
+
+
+def load_schema(path: Path) -> Settings:
+    """The schema, with each `members: module:TABLE` turned into the list of that table's names."""
+
+    def resolve(node: Settings) -> Settings:
+        if "members" in node:
+            module, table = node.pop("members").split(":")
+            node["enum"] = list(getattr(import_module(module), table))
+        return node
+
+    return json.loads(json.dumps(yaml.safe_load(path.read_text(encoding="utf-8"))), object_hook=resolve)
+
+
+def complete(given: Mapping[str, Any], schema: Settings) -> Settings:
+    """The settings with every default filled in. Dates are ISO text."""
+    settings = _with_defaults(json.loads(json.dumps(given, default=str)), schema, "")
+    if error := best_match(Draft202012Validator(schema).iter_errors(settings)):
+        raise InputError(_explain(error))
+    if settings["simulated"] and "data" in given:
+        raise InputError(
+            "data= names a folder of real inputs, but the study is simulated. Add --configfile STUDY.yaml."
+        )
+    settings["results"] = settings["results"] or f"results/{settings['study']}"
+    years = _census_years(settings)
+    _complete_paper(settings, years)
+    return settings
+
+
+def input_files(settings: Settings, folder: Path) -> dict[str, Path]:
+    """The study's input files by section. Unless the study generates them, they must exist."""
+    names = {f"{section}.file": settings[section]["file"] for section in FILE_SECTIONS}
+    names["amenities.vocabulary"] = settings["amenities"]["vocabulary"]
+    paths = {setting: folder / Path(name).expanduser() for setting, name in names.items() if name}
+    missing = [f"{path} ({setting})" for setting, path in paths.items() if not path.exists()]
+    if missing and not settings["simulated"]:
+        raise InputError(
+            f"Missing file {some(missing)}. Correct the setting, or name the folder: --config data=FOLDER."
+        )
+    return {setting.removesuffix(".file"): path for setting, path in paths.items()}
+
+
+def stamp(settings: Settings, *paths: Path) -> list[object]:
+    """What changes when an input is replaced, even by an older file, or when popflow is upgraded."""
+    if settings["simulated"]:
+        return [version("popflow")]
+    return [version("popflow"), *((path.stat().st_size, path.stat().st_mtime_ns) for path in paths)]
+
+
+def uses_amenities(model: Mapping[str, Any]) -> bool:
+    return not set(model["features"]) <= WITHOUT_AMENITIES
+
+
+def _with_defaults(value: Any, schema: Settings, place: str) -> Any:
+    types = schema.get("type", [])
+    if isinstance(value, str) and types and "string" not in types:
+        # Snakemake's --config gives nested values as text, and YAML takes 1e-3 for text.
+        return _typed(value)
+    if isinstance(value, int) and not isinstance(value, bool) and "string" in types:
+        return str(value)
+    if isinstance(value, list) and "items" in schema:
+        return [_with_defaults(item, schema["items"], place) for item in value]
+    if "object" not in types or not isinstance(value := {} if value is None else value, dict):
+        return value
+    known, other = schema.get("properties", {}), schema["additionalProperties"]
+    if not other and (unknown := [key for key in value if key not in known]):
+        raise InputError(f'Unknown setting "{place}{unknown[0]}". {suggestion(unknown[0], known)}')
+    defaults = {key: copy.deepcopy(rule["default"]) for key, rule in known.items() if "default" in rule}
+    return {
+        key: _with_defaults(item, known.get(key, other), f"{place}{key}.") for key, item in (defaults | value).items()
+    }
+
+
+def _typed(text: str) -> Any:
+    try:
+        return json.loads(text.lower())
+    except ValueError:
+        return text
+
+
+def _explain(error: ValidationError) -> str:
+    place = ".".join(map(str, error.absolute_path))
+    rule: Any = error.schema
+    if error.validator == "required":
+        key = next(key for key in rule["required"] if key not in error.instance)  # type: ignore[operator]
+        return f'Missing setting "{f"{place}.{key}".lstrip(".")}". {rule["properties"][key]["description"]}'
+    if error.validator == "enum":
+        return f'Setting "{place}": unknown value "{error.instance}". {suggestion(str(error.instance), rule["enum"])}'
+    return f'Setting "{place}": {error.message}. {rule.get("description", "")}'.strip()
+
+
+def _day(text: str, place: str) -> str:
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError as error:
+        raise InputError(f'Setting "{place}": "{text}" is not a date. Write it year first, like 2015-08-01.') from error
+
+
+def _census_years(settings: Settings) -> list[int]:
+    census, amenities = settings["census"], settings["amenities"]
+    census["dates"] = sorted(_day(day, "census.dates") for day in census["dates"])
+    if amenities["date"]:
+        amenities["date"] = _day(amenities["date"], "amenities.date")
+    years = [int(day[:4]) for day in census["dates"]]
+    if len(set(years)) < len(years):
+        raise InputError('Setting "census.dates" has two censuses in one year. Keep one.')
+    named = {f"paper.{role}": year for role, year in settings["paper"].items()} | {
+        "amenities.census": amenities["census"]
+    }
+    for place, year in named.items():
+        if year is not None and year not in years:
+            raise InputError(f'Setting "{place}": no census in {year}. Choose from: {some(years, 30)}.')
+    return years
+
+
+def _complete_paper(settings: Settings, years: list[int]) -> None:
+    """Choose the paper's three censuses and the models that the study's inputs allow."""
+    paper, has_amenities = settings["paper"], bool(settings["amenities"]["file"])
+    for name, model in settings["models"].items():
+        if name in (*BUILT_IN_MODELS, *BASELINES):
+            raise InputError(f'Setting "models.{name}": that name is taken. Choose another.')
+        if uses_amenities(model) and not has_amenities:
+            raise InputError(f'Setting "models.{name}.features": without amenities.file, choose population or density.')
+    built_in = {name: model for name, model in BUILT_IN_MODELS.items() if has_amenities or not uses_amenities(model)}
+    settings["models"] = copy.deepcopy(built_in) | settings["models"]
+    for role in ("test", "calibration", "base"):
+        paper[role] = paper[role] or max(years, default=None)
+        if paper[role] not in years:
+            raise InputError('Setting "paper" needs three censuses in order: base, calibration, test.')
+        years = [year for year in years if year < paper[role]]

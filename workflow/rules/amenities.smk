@@ -1,0 +1,87 @@
+if HAS_AMENITIES:
+
+    rule extract_amenities:
+        """Extract the vocabulary's objects as they stood on the study's date."""
+        input:
+            osm=FILES["amenities"],
+            vocabulary=VOCABULARY,
+        output:
+            points=WORK / "points.parquet",
+        log:
+            LOGS / "extract_amenities.log",
+        conda:
+            ENVIRONMENT
+        threads: workflow.cores
+        resources:
+            mem_mb=4000,
+        params:
+            date=config["amenities"]["date"],
+            stamp=settings.stamp(config, FILES["amenities"], VOCABULARY),
+        script:
+            "../scripts/extract_amenities.py"
+
+    rule count_amenities:
+        """Count each amenity type in each locality."""
+        input:
+            points=rules.extract_amenities.output.points,
+            vocabulary=VOCABULARY,
+            polygons=rules.read_localities.output.polygons,
+            censuses=rules.read_localities.output.censuses,
+        output:
+            counts=WORK / "amenity_counts.parquet",
+            tally=WORK / "amenity_tally.json",
+        log:
+            LOGS / "count_amenities.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=2000,
+        params:
+            snap_m=config["amenities"]["snap_m"],
+            census=config["amenities"]["census"],
+        script:
+            "../scripts/count_amenities.py"
+
+    rule measure_catchments:
+        """Find the share of each locality's land within each radius of each centre."""
+        input:
+            polygons=rules.read_localities.output.polygons,
+        output:
+            catchments=WORK / "catchments.parquet",
+        log:
+            LOGS / "measure_catchments.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=2000,
+        params:
+            radii_km=config["backcast"]["radii_km"],
+        script:
+            "../scripts/measure_catchments.py"
+
+    rule fit_backcast:
+        """Choose and fit the model that predicts each amenity type from residents."""
+        input:
+            counts=rules.count_amenities.output.counts,
+            tally=rules.count_amenities.output.tally,
+            catchments=rules.measure_catchments.output.catchments,
+            censuses=rules.read_localities.output.censuses,
+        output:
+            backcast=WORK / "backcast.pickle",
+            models=WORK / "backcast_models.parquet",
+            amenities=WORK / "amenities.parquet",
+        log:
+            LOGS / "fit_backcast.log",
+        conda:
+            ENVIRONMENT
+        threads: workflow.cores
+        resources:
+            mem_mb=2000,
+        params:
+            test_share=config["backcast"]["test_share"],
+            folds=config["backcast"]["folds"],
+            seed=config["seed"],
+        script:
+            "../scripts/fit_backcast.py"

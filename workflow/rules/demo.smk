@@ -1,0 +1,19 @@
+if config["simulated"]:
+
+    rule simulate_country:
+        """Generate the demo's boundaries, censuses, vital rates and OpenStreetMap history."""
+        output:
+            **{section: FILES[section] for section in settings.FILE_SECTIONS},
+        log:
+            LOGS / "simulate_country.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=1000,
+        params:
+            census_dates=config["census"]["dates"],
+            amenity_date=config["amenities"]["date"],
+            stamp=settings.stamp(config),
+        script:
+            "../scripts/simulate_country.py"

@@ -1,0 +1,256 @@
+# Every setting with its default. docs/settings.md is made from this.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+required: [study, boundaries, census, vital_rates]
+properties:
+  study:
+    type: string
+    pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+    description: The study's name, in letters, digits, dots and dashes.
+  data:
+    type: string
+    default: "."
+    description: The folder that input paths are relative to.
+  results:
+    type: [string, "null"]
+    default: null
+    description: The results folder. Unset, it is results/STUDY.
+  simulated:
+    type: boolean
+    default: false
+    description: Generate the demo's simulated country in place of input files.
+  seed:
+    type: integer
+    minimum: 0
+    maximum: 4294967295
+    default: 0
+    description: Seeds every random choice.
+
+  boundaries:
+    type: object
+    additionalProperties: false
+    required: [file]
+    description: The localities' polygons.
+    properties:
+      file:
+        type: string
+        description: A GeoPackage, shapefile or GeoJSON file, zipped or not, in any coordinate system.
+      layer:
+        type: [string, "null"]
+        default: null
+        description: The layer, if the file has several.
+      level:
+        type: [integer, "null"]
+        minimum: 1
+        default: null
+        description: The level of a GADM file, which chooses its layer.
+      id:
+        type: [string, "null"]
+        default: null
+        description: The column of ids. Unset, it is GADM's, or else `id`.
+      name:
+        type: [string, "null"]
+        default: null
+        description: The column of names. Unset, the census's `name`, GADM's or the layer's `name` serves.
+      region:
+        type: [string, "null"]
+        default: null
+        description: The column of regions. Unset, the census's `region`, GADM's level 1 or the layer's `region` serves.
+      exclude:
+        type: array
+        items: {type: string}
+        default: []
+        description: Ids of polygons that are not localities, in quotes.
+      credit: &credit
+        type: [string, "null"]
+        default: null
+        description: The file's source and licence, for datapackage.json.
+
+  census:
+    type: object
+    additionalProperties: false
+    required: [file, dates]
+    description: The population counts.
+    properties:
+      file:
+        type: string
+        description: A CSV or .xlsx table with a row per locality and a column per census year.
+      id:
+        type: string
+        default: id
+        description: The column of ids, which match the boundaries'.
+      dates:
+        type: array
+        items: {type: string}
+        minItems: 3
+        description: The day of each census to use, like 2015-08-01. Columns of other years are ignored.
+      name:
+        type: [string, "null"]
+        default: null
+        description: The column of names, if it is not `name`.
+      region:
+        type: [string, "null"]
+        default: null
+        description: The column of regions, if it is not `region`.
+      credit: *credit
+
+  vital_rates:
+    type: object
+    additionalProperties: false
+    required: [file]
+    description: National birth and death rates.
+    properties:
+      file:
+        type: string
+        description: A table of `year`, `births_per_1000` and `deaths_per_1000`.
+      credit: *credit
+
+  amenities:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: Points of interest from OpenStreetMap.
+    properties:
+      file:
+        type: [string, "null"]
+        default: null
+        description: A history file or a snapshot. Unset, the study runs without amenities.
+      date:
+        type: [string, "null"]
+        default: null
+        description: The day to extract from a history, or the day that a snapshot describes. Unset, the last edit.
+      census:
+        type: [integer, "null"]
+        default: null
+        description: The census year that the counts stand for in the backcast. Unset, the one nearest to their date.
+      vocabulary:
+        type: [string, "null"]
+        default: null
+        description: A table of `amenity`, `key` and `value` that replaces resources/amenities.csv.
+      snap_m:
+        type: number
+        minimum: 0
+        maximum: 50000
+        default: 500
+        description: A point in no locality goes to the nearest within this many metres.
+      note:
+        type: [string, "null"]
+        default: null
+        description: A caveat to publish beside the figures that rest on this file.
+      credit: *credit
+
+  backcast:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: The models that predict amenities from residents.
+    properties:
+      radii_km:
+        type: array
+        items: {type: number, exclusiveMinimum: 0, maximum: 500}
+        minItems: 1
+        uniqueItems: true
+        default: [1, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50]
+        description: The predictors are the residents within each of these radii.
+      test_share:
+        type: number
+        minimum: 0.15
+        maximum: 0.5
+        default: 0.25
+        description: The share of localities held out to choose the regressor.
+      folds:
+        type: integer
+        minimum: 2
+        maximum: 20
+        default: 3
+        description: The folds that tune each regressor on the other localities.
+
+  paper:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: The censuses of the paper's experiment.
+    properties:
+      base:
+        type: [integer, "null"]
+        default: null
+        description: The year that training starts from. Unset, the census before `calibration`.
+      calibration:
+        type: [integer, "null"]
+        default: null
+        description: The year that training fits and the forecast starts from. Unset, the census before `test`.
+      test:
+        type: [integer, "null"]
+        default: null
+        description: The year that is scored. Unset, the last census.
+
+  models:
+    type: object
+    default: {}
+    description: Variants to run in the paper's experiment beside `grm-paper` and `radiation`, by name.
+    propertyNames:
+      pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [features]
+      properties:
+        features:
+          type: array
+          items: {type: string}
+          minItems: 1
+          description: >-
+            A list from `population`, `density`, `points-of-interest` (the total), `amenities` (every type) and the
+            vocabulary's types.
+        normalisation:
+          type: string
+          members: popflow.forecast.normalisations:NORMALISATIONS
+          default: logistic-z-score
+          description: How features are put on one scale.
+        alpha:
+          type: string
+          enum: [free, shared]
+          default: free
+          description: Whether each locality has its own rate of leaving.
+        amenities:
+          type: string
+          enum: [backcast, observed]
+          default: backcast
+          description: Predicted counts alone, or observed counts times the predicted change.
+
+  training:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: The start and stopping rule of the paper's experiment.
+    properties:
+      realisations:
+        type: integer
+        minimum: 1
+        maximum: 10000
+        default: 100
+        description: How many seeded starts are trained.
+      steps:
+        type: integer
+        minimum: 0
+        default: 300
+        description: Training stops after this many steps.
+      learning_rate:
+        type: number
+        exclusiveMinimum: 0
+        maximum: 1
+        default: 0.05
+        description: Adam's first rate, which falls evenly to zero.
+      start_alpha:
+        type: number
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
+        default: 0.01
+        description: The share of people leaving each year, at the start.
+      start_spread:
+        type: number
+        minimum: 0
+        maximum: 5
+        default: 0.1
+        description: The standard deviation of that start, on the logit scale.

@@ -1,0 +1,7 @@
+from pathlib import Path
+
+from job import running
+from popflow.inputs.vital_rates import read_vital_rates
+
+with running() as job:
+    read_vital_rates(Path(job.input.rates)).to_parquet(job.output.rates)

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from job import running
+from popflow.demo.files import simulate
+
+with running() as job:
+    simulate(
+        {section: Path(path) for section, path in job.output.items()}, job.params.census_dates, job.params.amenity_date
+    )
