@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: setup run test lint bench
+.PHONY: setup run test lint bench docs
 
 setup: .venv/installed
 
@@ -21,6 +21,9 @@ lint: setup
 
 bench: setup
 	.venv/bin/python -m tests.benchmarks results/benchmarks.csv
+
+docs: setup
+	.venv/bin/python docs/reference.py
 
 .venv/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "popflow needs Python 3.11+: set PYTHON=...")'

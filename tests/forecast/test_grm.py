@@ -46,7 +46,7 @@ def test_a_shared_alpha_recovers_planted_weights_despite_a_gap():
 
 def test_a_free_alpha_fits_the_interval_and_a_lone_weight_stays_one():
     observed = net(PEOPLE, np.linspace(0.005, 0.03, 40) * PEOPLE)
-    fit = train(law(), PEOPLE[:, None], PEOPLE, observed, TRAINING)
+    fit = train(law(), PEOPLE[:, None], PEOPLE, observed, replace(TRAINING, steps=1500))
     assert (fit.weights == 1).all()
     assert np.linalg.norm(net(PEOPLE, fit.alpha[:, 0] * PEOPLE) - observed) < 0.02 * np.linalg.norm(observed)
 

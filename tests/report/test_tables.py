@@ -1,8 +1,10 @@
 import pandas as pd
 
-from popflow.report.tables import write_csv
+from popflow.report.tables import publish
 
 
 def test_text_never_becomes_a_formula_and_numbers_keep_their_sign(tmp_path):
-    write_csv(pd.DataFrame({"name": ["=1+1", "@x", "Bato", None], "change": [-1.5, 2, 3, 4]}), tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().split() == ["name,change", "'=1+1,-1.5", "'@x,2.0", "Bato,3.0", ",4.0"]
+    table = pd.DataFrame({"sd": 0, "model": "a", "feature": ["=1+1", "@x", None], "mean": [-1.5, 2, 3]})
+    publish(table, tmp_path / "weights.csv")
+    lines = (tmp_path / "weights.csv").read_text().split()
+    assert lines == ["model,feature,mean,sd", "a,'=1+1,-1.5,0", "a,'@x,2.0,0", "a,,3.0,0"]

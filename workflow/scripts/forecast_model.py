@@ -17,4 +17,4 @@ with running() as job:
     predicted = pd.Series(experiment.forecast(fit, study.censuses.times[target]).mean(axis=1), study.localities.index)
     backtest_rows(study.censuses, predicted, name, "paper", launch, target).to_parquet(job.output.backtest)
     flows = list_flows(law, study.localities.index, *experiment.first_year_movers(fit))
-    flows.assign(model=name, year=launch + 1)[["model", "year", *flows]].to_parquet(job.output.flows)
+    flows.assign(model=name, year=launch + 1).to_parquet(job.output.flows)

@@ -35,7 +35,7 @@ class Radiation:
         The share U_i / ΣU of the would-be movers finds nowhere better, and stays.
         """
         pull = pull / pull.mean(dim=0)
-        arrivals = pull * _Exposure.apply(pull, movers * pull, self)
+        arrivals = _Arrivals.apply(pull, movers * pull, self)
         return arrivals, movers * (1 - pull / len(pull))
 
     def pairs(self, pull: np.ndarray, movers: np.ndarray, smallest: float = 0) -> pd.DataFrame:
@@ -61,7 +61,7 @@ class Radiation:
         list(self._pool.map(run, product(range(blocks), range(CHUNKS))))
 
 
-class _Exposure(torch.autograd.Function):
+class _Arrivals(torch.autograd.Function):
     """Keeps only its inputs for the backward pass, which scans again."""
 
     @staticmethod
@@ -71,7 +71,7 @@ class _Exposure(torch.autograd.Function):
         pulls, sources = _to_blocks(pull), _to_blocks(source)
         parts = _zeros(pull, CHUNKS, *pulls.shape)
         law._scan(len(pulls), add_exposure, lambda block, chunk: [pulls[block], sources[block], parts[chunk, block]])
-        return _from_blocks(parts.sum(axis=0), pull)
+        return pull * _from_blocks(parts.sum(axis=0), pull)
 
     @staticmethod
     @torch.autograd.function.once_differentiable

@@ -6,6 +6,8 @@ on the `source` T_i U_i and on the `exposure` of j, which is the sum over origin
 Arrays of floats have a row per locality and a lane per realisation.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -48,7 +50,11 @@ def add_gradients(
     by_pull: Array,
     by_source: Array,
 ) -> None:
-    """Carry the gradient on exposure back to pull and source. `inverse` is room for one origin's 1 / C."""
+    """Carry the gradient g on arrivals back to pull and source. `inverse` is room for one origin's 1 / C.
+
+    An origin's flows telescope, so that it adds source × Σ (g_next − g) / C over its steps to the loss. A locality's U
+    is in every C from its own step outward, so the scan runs inward and gathers those terms.
+    """
     for origin in range(first, last):
         destinations, ties = order[origin], tied[origin]
         strength, total = load(source, origin), load(pull, origin)
@@ -57,23 +63,34 @@ def add_gradients(
         for rank in range(len(destinations)):
             total = total + load(pull, destinations[rank])
             store(inverse, rank + 1, one / total)
-        # A locality's U is in every C from its own step outward, so the scan runs inward and gathers those steps.
-        beyond, gathered, gradient, waiting = zero, zero, zero, 0
-        after = one / total
+        gathered, beyond, following = zero, zero, zero
+        tied_outward = False
         for rank in range(len(destinations) - 1, -1, -1):
-            gradient = gradient + load(upstream, destinations[rank])
-            if rank > 0 and ties[rank - 1]:
-                waiting += 1
-                continue
-            before = load(inverse, rank)
-            step = gradient * (before * after)
-            change = strength * (beyond + step * after)
-            store(by_pull, destinations[rank], load(by_pull, destinations[rank]) - change)
-            while waiting:
-                later = destinations[rank + waiting]
-                store(by_pull, later, load(by_pull, later) - change)
-                waiting -= 1
-            gathered, beyond = gathered + step, beyond + step * (before + after)
-            after, gradient = before, zero
-        store(by_pull, origin, load(by_pull, origin) - strength * beyond)
-        store(by_source, origin, gathered)
+            gradient, after = load(upstream, destinations[rank]), load(inverse, rank + 1)
+            tied_inward = rank > 0 and ties[rank - 1]
+            if tied_outward:
+                gradient = following
+            elif tied_inward:
+                start = rank - 1
+                while start > 0 and ties[start - 1]:
+                    start -= 1
+                scale = strength * load(inverse, start) * after
+                gradient = _split_tie(destinations[start : rank + 1], pull, upstream, scale, by_pull)
+            term = (following - gradient) * after
+            gathered, beyond, following, tied_outward = gathered + term, beyond + term * after, gradient, tied_inward
+            store(by_pull, destinations[rank], load(by_pull, destinations[rank]) - strength * beyond)
+        term = following * load(inverse, 0)
+        store(by_pull, origin, load(by_pull, origin) - strength * (beyond + term * load(inverse, 0)))
+        store(by_source, origin, gathered + term)
+
+
+@njit(cache=True, nogil=True)
+def _split_tie(members: Array, pull: Array, upstream: Array, scale: Any, by_pull: Array) -> Any:
+    """A tied step's g is its members' mean, weighted by pull. Also adds the gradient that flows through the weights."""
+    weight, weighted = scale - scale, scale - scale
+    for member in members:
+        weight, weighted = weight + load(pull, member), weighted + load(pull, member) * load(upstream, member)
+    mean = weighted / weight
+    for member in members:
+        store(by_pull, member, load(by_pull, member) + scale * (load(upstream, member) - mean))
+    return mean

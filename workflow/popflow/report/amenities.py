@@ -14,5 +14,5 @@ def amenity_rows(backcast: Backcast, censuses: Censuses, year: int) -> pd.DataFr
     }
     tables[year, "observed"] = backcast.observed
     rows = pd.concat(tables, names=["year", "source", "id"]).rename_axis(columns="amenity").stack().rename("count")
-    rows = rows.reset_index()[["id", "year", "amenity", "count", "source"]]
+    rows = rows.reset_index()
     return rows[rows.amenity.map(backcast.observed.any())]

@@ -1,31 +1,37 @@
-# Every result file and column. datapackage.json and docs/results.md are made from this.
+# Every result file with its columns in order. A file's own `fields` override the shared ones below.
 files:
   amenities.csv:
+    columns: [id, year, amenity, count, source]
     description: >-
       Amenities by locality, observed for one census and backcast to the earlier ones. Types that no locality has are
       left out.
-    columns:
+    fields:
       year: {type: integer, description: The census year that the count stands for.}
   backcast_models.csv:
+    columns: [amenity, model, test_r2, chosen]
     description: How well each regressor predicts each amenity type.
-    columns:
+    fields:
       model: {type: string, description: "The regressor, or constant for a type too rare to test one."}
   backtests.csv:
+    columns: [model, protocol, launch, target, id, predicted, observed]
     description: Each model's forecast of each locality, beside the census that followed.
   scores.csv:
+    columns: [model, protocol, launch, target, n, mape, note]
     description: Each model's error in each backtest.
   weights.csv:
+    columns: [model, feature, mean, sd]
     description: What draws people, by model. Each realisation's weights have length one.
   flows.parquet:
+    columns: [model, year, origin, destination, flow]
     description: >-
       Modelled movers, never observed ones. Pairs with at least one mover are listed. A row with no destination holds
       the rest of an origin's departures, and a row with no origin the rest of a destination's arrivals.
-    columns:
+    fields:
       year: {type: integer, description: The year in which the twelve months end.}
   notes.txt:
     description: What to know before trusting the figures.
 
-columns:
+fields:
   id: {type: string, description: "The locality, as the boundaries spell it."}
   model: {type: string, description: The forecaster.}
   protocol: {type: string, description: What the forecast was allowed to know.}

@@ -3,14 +3,10 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any
 
-import pandas as pd
-import pyarrow.parquet as pq
-import yaml
-
+from popflow.report.tables import DICTIONARY
 from popflow.settings import FILE_SECTIONS
 
 LIBRARIES = (
@@ -31,11 +27,10 @@ def describe(
     results: Sequence[Path], inputs: Mapping[str, Path], settings: Mapping[str, Any], notes: Sequence[str]
 ) -> dict[str, Any]:
     """A Frictionless data package. It names files, but no folder of the machine that made it."""
-    dictionary = yaml.safe_load(files(__package__).joinpath("dictionary.yaml").read_text(encoding="utf-8"))
     return {
         "name": settings["study"].lower(),
         "description": "\n\n".join(notes),
-        "resources": [_resource(path, dictionary) for path in sorted(results)],
+        "resources": [_resource(path) for path in sorted(results)],
         "sources": [
             {"title": path.name, "role": role, "sha256": _sha256(path), "credit": settings.get(role, {}).get("credit")}
             for role, path in inputs.items()
@@ -45,8 +40,8 @@ def describe(
     }
 
 
-def _resource(path: Path, dictionary: Mapping[str, Any]) -> dict[str, Any]:
-    entry = dictionary["files"][path.name]
+def _resource(path: Path) -> dict[str, Any]:
+    entry = DICTIONARY["files"][path.name]
     resource = {
         "name": path.stem,
         "path": path.name,
@@ -54,10 +49,9 @@ def _resource(path: Path, dictionary: Mapping[str, Any]) -> dict[str, Any]:
         "description": entry["description"],
         "hash": f"sha256:{_sha256(path)}",
     }
-    if path.suffix in (".csv", ".parquet"):
-        names = pd.read_csv(path, nrows=0).columns if path.suffix == ".csv" else pq.read_schema(path).names
-        columns = dictionary["columns"] | entry.get("columns", {})
-        resource["schema"] = {"fields": [{"name": name, **columns[name]} for name in names]}
+    if "columns" in entry:
+        fields = DICTIONARY["fields"] | entry.get("fields", {})
+        resource["schema"] = {"fields": [{"name": name, **fields[name]} for name in entry["columns"]]}
     return resource
 
 

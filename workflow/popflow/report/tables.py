@@ -1,14 +1,23 @@
-"""Result tables as CSV."""
+"""Result tables, written as the data dictionary lays them out."""
 
+from importlib.resources import files
 from pathlib import Path
 
 import pandas as pd
+import yaml
 
 DECIMALS = 4
+DICTIONARY = yaml.safe_load(files(__package__).joinpath("dictionary.yaml").read_bytes())
 
 
-def write_csv(table: pd.DataFrame, path: Path | str) -> None:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+def publish(table: pd.DataFrame | None, path: Path | str) -> None:
+    """Write the columns that the dictionary lists for the file's name. None writes just the header."""
+    columns = DICTIONARY["files"][Path(path).name]["columns"]
+    table = pd.DataFrame(columns=columns) if table is None else table[columns]
     text = table.select_dtypes(exclude=["number", "bool"]).astype("str")
+    if Path(path).suffix == ".parquet":
+        table.assign(**text).to_parquet(path, compression="zstd", index=False)
+        return
+    # An apostrophe keeps a spreadsheet from running text as a formula.
     safe = {name: column.mask(column.str.match(r"[=+\-@\t\r]"), "'" + column) for name, column in text.items()}
     table.assign(**safe).round(DECIMALS).to_csv(path, index=False, lineterminator="\n")

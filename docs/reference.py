@@ -1,0 +1,64 @@
+"""Write the pages that follow from the schema and the data dictionary: python docs/reference.py"""
+
+from pathlib import Path
+
+import yaml
+
+from popflow.settings import load_schema
+
+HOME = Path(__file__).parents[1]
+
+SETTINGS = """\
+# Settings
+
+A study is one YAML file; [config/](../config) has examples. An unknown setting stops the run. Change one for a single
+run with `--config seed=1 'training={steps: 100}'`. This page is made from the
+[schema](../workflow/schemas/config.schema.yaml) by `make docs`.
+"""
+RESULTS = """\
+# Results
+
+A study publishes to `results/STUDY/`. Its intermediate files are in `results/.work/STUDY/` and its logs in
+`results/.logs/STUDY/`. `datapackage.json` repeats this page, and adds checksums, credits, settings and versions. In CSV
+files, text that a spreadsheet would run as a formula starts with an apostrophe. This page is made from the
+[data dictionary](../workflow/popflow/report/dictionary.yaml) by `make docs`.
+"""
+
+
+def setting_rows(schema, prefix=""):
+    for name, rule in schema["properties"].items():
+        if rule.get("type") == "object":
+            inner = rule["additionalProperties"]
+            yield f"| **`{prefix}{name}`** | | {rule['description']} |"
+            yield from setting_rows(inner or rule, f"{prefix}{name}." + ("NAME." if inner else ""))
+            continue
+        value = yaml.safe_dump(rule.get("default"), default_flow_style=True).splitlines()[0]
+        default = "required" if "default" not in rule else "" if rule["default"] is None else f"`{value}`"
+        choices = " One of " + ", ".join(f"`{choice}`" for choice in rule["enum"]) + "." if "enum" in rule else ""
+        yield f"| `{prefix}{name}` | {default} | {rule['description']}{choices} |"
+
+
+def result_sections(dictionary):
+    for name, entry in dictionary["files"].items():
+        yield f"\n## {name}\n\n{entry['description']}"
+        if "columns" in entry:
+            yield "\n| column | unit | meaning |\n|---|---|---|"
+        for column in entry.get("columns", []):
+            field = entry.get("fields", {}).get(column) or dictionary["fields"][column]
+            yield f"| `{column}` | {field.get('unit', '')} | {field['description']} |"
+
+
+def pages():
+    schema = load_schema(HOME / "workflow" / "schemas" / "config.schema.yaml")
+    dictionary = yaml.safe_load((HOME / "workflow" / "popflow" / "report" / "dictionary.yaml").read_bytes())
+    return {
+        HOME / "docs" / "settings.md": "\n".join(
+            [SETTINGS, "| setting | default | meaning |\n|---|---|---|", *setting_rows(schema), ""]
+        ),
+        HOME / "docs" / "results.md": "\n".join([RESULTS.rstrip(), *result_sections(dictionary), ""]),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
