@@ -15,7 +15,9 @@ def read_vocabulary(path: Path) -> pd.DataFrame:
     for row in table.cells.index[(table.cells == "").any(axis=1)]:
         raise table.fault(row, f"fill in amenity, key and value. The value {ANY_VALUE} takes every value of the key.")
     # OpenStreetMap's feature tags are in lower case, whatever a spreadsheet makes of them.
-    vocabulary = table.cells.assign(key=table.cells.key.str.lower(), value=table.cells.value.str.lower())
+    vocabulary = table.cells.assign(
+        **{part: table.cells[part].str.normalize("NFKC").str.lower() for part in ("key", "value")}
+    )
     table.refuse_repeats(vocabulary.key + "=" + vocabulary.value, "tag")
     return vocabulary.reset_index(drop=True)
 
