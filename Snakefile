@@ -8,6 +8,7 @@ include: "workflow/rules/demo.smk"
 include: "workflow/rules/localities.smk"
 include: "workflow/rules/amenities.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/forecast.smk"
 include: "workflow/rules/publish.smk"
 
 
@@ -27,5 +28,4 @@ rule amenities:
 rule forecast:
     """Forecasts and their scores."""
     input:
-        rules.publish_backtests.output,
-        rules.publish_models.output,
+        FORECAST_RESULTS,

@@ -27,7 +27,7 @@ files, text that a spreadsheet would run as a formula starts with an apostrophe.
 
 def setting_rows(schema, prefix=""):
     for name, rule in schema["properties"].items():
-        if rule.get("type") == "object":
+        if rule.get("type") == "object" and not prefix:
             inner = rule["additionalProperties"]
             yield f"| **`{prefix}{name}`** | | {rule['description']} |"
             yield from setting_rows(inner or rule, f"{prefix}{name}." + ("NAME." if inner else ""))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from popflow.flows.radiation import Radiation
 from popflow.forecast.grm import Fit, Training, pull, train
-from popflow.forecast.paper import Experiment, Model
+from popflow.forecast.paper.experiment import Experiment, Model
 from popflow.forecast.study import Study
 from popflow.geography.neighbours import sort_neighbours
 from popflow.inputs.census import Censuses

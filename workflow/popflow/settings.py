@@ -18,6 +18,8 @@ from popflow.errors import InputError, some, suggestion
 Settings = dict[str, Any]
 
 FILE_SECTIONS = ("boundaries", "census", "vital_rates", "amenities")
+OTHER_FILES = (("amenities", "vocabulary"), ("components", "file"), ("forecast", "totals"))
+SHAPEFILE = (".shp", ".dbf", ".prj", ".cpg")
 WITHOUT_AMENITIES = {"population", "density"}
 BUILT_IN_MODELS = {
     "radiation": {"features": ["population"], "normalisation": "none", "alpha": "free", "amenities": "backcast"},
@@ -29,6 +31,7 @@ BUILT_IN_MODELS = {
     },
 }
 BASELINES = ("no-change", "national-rates", "national-scaling")
+TAKEN_NAMES = (*BUILT_IN_MODELS, *BASELINES, "popflow", "grm")
 
 
 def load_schema(path: Path) -> Settings:
@@ -58,24 +61,36 @@ def complete(given: Mapping[str, Any], schema: Settings) -> Settings:
     return settings
 
 
-def input_files(settings: Settings, folder: Path) -> dict[str, Path]:
-    """The study's input files by section. Unless the study generates them, they must exist."""
-    names = {f"{section}.file": settings[section]["file"] for section in FILE_SECTIONS}
-    names["amenities.vocabulary"] = settings["amenities"]["vocabulary"]
-    paths = {setting: folder / Path(name).expanduser() for setting, name in names.items() if name}
-    missing = [f"{path} ({setting})" for setting, path in paths.items() if not path.exists()]
-    if missing and not settings["simulated"]:
+def input_files(settings: Settings, generated: Path) -> dict[str, Path]:
+    """The study's input files by role. They must exist, except those that a simulated study puts in `generated`."""
+    paths, missing = {}, []
+    for section, key in [*((section, "file") for section in FILE_SECTIONS), *OTHER_FILES]:
+        role, name = section if key == "file" else key, settings[section][key]
+        if name and settings["simulated"] and role in FILE_SECTIONS:
+            paths[role] = generated / name
+        elif name:
+            paths[role] = Path(settings["data"]).expanduser() / Path(name).expanduser()
+            missing += [] if paths[role].exists() else [f"{paths[role]} ({section}.{key})"]
+    if missing:
         raise InputError(
             f"Missing file {some(missing)}. Correct the setting, or name the folder: --config data=FOLDER."
         )
-    return {setting.removesuffix(".file"): path for setting, path in paths.items()}
+    return paths
 
 
 def stamp(settings: Settings, *paths: Path) -> list[object]:
     """What changes when an input is replaced, even by an older file, or when popflow is upgraded."""
-    if settings["simulated"]:
-        return [version("popflow")]
-    return [version("popflow"), *((path.stat().st_size, path.stat().st_mtime_ns) for path in paths)]
+    parts = [part for path in paths for part in ([] if settings["simulated"] else files_of(path))]
+    return [version("popflow"), *((part.stat().st_size, part.stat().st_mtime_ns) for part in parts)]
+
+
+def files_of(path: Path) -> list[Path]:
+    """A shapefile or a geodatabase is several files."""
+    if path.suffix.lower() == ".shp":
+        return sorted(
+            part for part in path.parent.iterdir() if part.stem == path.stem and part.suffix.lower() in SHAPEFILE
+        )
+    return sorted(part for part in path.rglob("*") if part.is_file()) if path.is_dir() else [path]
 
 
 def uses_amenities(model: Mapping[str, Any]) -> bool:
@@ -135,25 +150,33 @@ def _census_years(settings: Settings) -> list[int]:
     years = [int(day[:4]) for day in census["dates"]]
     if len(set(years)) < len(years):
         raise InputError('Setting "census.dates" has two censuses in one year. Keep one.')
-    named = {f"paper.{role}": year for role, year in settings["paper"].items()} | {
-        "amenities.census": amenities["census"]
-    }
-    for place, year in named.items():
-        if year is not None and year not in years:
+    if not amenities["file"] and (amenities["date"] or amenities["vocabulary"]):
+        raise InputError('Missing setting "amenities.file", which the other amenity settings need.')
+    named = {f"paper.{role}": [year] for role, year in settings["paper"].items()}
+    named |= {f"backtests.{role}": listed for role, listed in settings["backtests"].items()}
+    named |= {"amenities.census": [amenities["census"]], "census.breaks": census["breaks"]}
+    named["census.columns"] = list(map(int, census["columns"]))
+    for place, listed in named.items():
+        for year in set(listed) - {None, *years}:
             raise InputError(f'Setting "{place}": no census in {year}. Choose from: {some(years, 30)}.')
+    if set(years[1:]) <= set(census["breaks"]):
+        raise InputError('Setting "census.breaks" leaves no two censuses that can be compared. Add a census.')
     return years
 
 
 def _complete_paper(settings: Settings, years: list[int]) -> None:
-    """Choose the paper's three censuses and the models that the study's inputs allow."""
+    """Choose the paper's three censuses and the models that the study's inputs allow, which may be none."""
     paper, has_amenities = settings["paper"], bool(settings["amenities"]["file"])
     for name, model in settings["models"].items():
-        if name in (*BUILT_IN_MODELS, *BASELINES):
+        if name in TAKEN_NAMES:
             raise InputError(f'Setting "models.{name}": that name is taken. Choose another.')
         if uses_amenities(model) and not has_amenities:
             raise InputError(f'Setting "models.{name}.features": without amenities.file, choose population or density.')
     built_in = {name: model for name, model in BUILT_IN_MODELS.items() if has_amenities or not uses_amenities(model)}
     settings["models"] = copy.deepcopy(built_in) | settings["models"]
+    if not any(paper.values()) and (len(years) < 3 or set(years[-2:]) & set(settings["census"]["breaks"])):
+        settings["models"] = {}
+        return
     for role in ("test", "calibration", "base"):
         paper[role] = paper[role] or max(years, default=None)
         if paper[role] not in years:

@@ -19,14 +19,12 @@ try:
     RESULTS = Path(config["results"]).expanduser()
     WORK = RESULTS.parent / ".work" / RESULTS.name
     LOGS = RESULTS.parent / ".logs" / RESULTS.name
-    FILES = settings.input_files(
-        config, WORK / "simulated" if config["simulated"] else Path(config["data"]).expanduser()
-    )
+    FILES = settings.input_files(config, WORK / "simulated")
 except InputError as error:
     sys.exit(f"Error: {error}")
 
 HAS_AMENITIES = "amenities" in FILES
-VOCABULARY = FILES.get("amenities.vocabulary", HOME / "resources" / "amenities.csv")
+VOCABULARY = FILES.get("vocabulary", HOME / "resources" / "amenities.csv")
 # The file installs this checkout by a relative path, which Snakemake's own copy of it would lose. So --use-conda runs
 # jobs in the environment made from it beforehand.
 ENVIRONMENT = "popflow" if workflow.deployment_settings.deployment_method else HOME / "envs" / "environment.yaml"

@@ -1,11 +1,11 @@
+PAPER_BACKTESTS = expand(rules.forecast_model.output.backtest, model=config["models"])
+
+
 rule publish_amenities:
     """Write the amenity counts and the backcast's choice of models."""
     input:
-        **(
-            {"amenities": rules.fit_backcast.output.amenities, "models": rules.fit_backcast.output.models}
-            if HAS_AMENITIES
-            else {}
-        ),
+        amenities=rules.fit_backcast.output.amenities if HAS_AMENITIES else [],
+        models=rules.fit_backcast.output.models if HAS_AMENITIES else [],
     output:
         amenities=RESULTS / "amenities.csv",
         models=RESULTS / "backcast_models.csv",
@@ -17,27 +17,72 @@ rule publish_amenities:
     resources:
         mem_mb=1000,
     script:
-        "../scripts/publish_amenities.py"
+        "../scripts/publish_tables.py"
 
 
-rule publish_backtests:
-    """Write every backtest and its scores."""
+rule publish_forecast:
+    """Write the forecast, its components and the counts that were weighed down."""
     input:
-        backtests=[
-            *expand(rules.forecast_model.output.backtest, model=config["models"]),
-            rules.forecast_baselines.output.backtest,
-        ],
+        forecast=rules.forecast_population.output.forecast,
+        regions=rules.forecast_population.output.regions,
+        flagged=rules.forecast_population.output.flagged,
+        components=rules.model_flows.output.components,
     output:
-        backtests=RESULTS / "backtests.csv",
-        scores=RESULTS / "scores.csv",
+        forecast=RESULTS / "forecast.csv",
+        regions=RESULTS / "regions.csv",
+        flagged=RESULTS / "flagged_counts.csv",
+        components=RESULTS / "components.csv",
     log:
-        LOGS / "publish_backtests.log",
+        LOGS / "publish_forecast.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+    script:
+        "../scripts/publish_tables.py"
+
+
+rule publish_layer:
+    """Write the forecast as a map layer."""
+    input:
+        polygons=rules.read_localities.output.polygons,
+        forecast=rules.forecast_population.output.forecast,
+    output:
+        layer=RESULTS / "localities.gpkg",
+    log:
+        LOGS / "publish_layer.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=1000,
     params:
+        publish_gadm=config["boundaries"]["publish_gadm"],
+    script:
+        "../scripts/publish_layer.py"
+
+
+rule publish_backtests:
+    """Write every backtest and its scores."""
+    input:
+        backtest=rules.backtest_headline.output.backtest,
+        paper=[*PAPER_BACKTESTS, rules.forecast_baselines.output.backtest] if PAPER_BACKTESTS else [],
+        ablations=rules.backtest_headline.output.ablations,
+    output:
+        backtests=RESULTS / "backtests.csv",
+        scores=RESULTS / "scores.csv",
+        groups=RESULTS / "scores_by_group.csv",
+        ablations=RESULTS / "ablations.csv",
+    log:
+        LOGS / "publish_backtests.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        seed=config["seed"],
         settings={
             "simulated": config["simulated"],
             "models": config["models"],
@@ -50,8 +95,8 @@ rule publish_backtests:
 rule publish_models:
     """Write the models' weights and flows."""
     input:
-        weights=expand(rules.train_model.output.weights, model=config["models"]),
-        flows=expand(rules.forecast_model.output.flows, model=config["models"]),
+        weights=[rules.fit_migration.output.weights, *expand(rules.train_model.output.weights, model=config["models"])],
+        flows=[rules.model_flows.output.flows, *expand(rules.forecast_model.output.flows, model=config["models"])],
     output:
         weights=RESULTS / "weights.csv",
         flows=RESULTS / "flows.parquet",
@@ -61,19 +106,31 @@ rule publish_models:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=2000,
     params:
-        models=list(config["models"]),
+        models=["grm", *config["models"]],
     script:
         "../scripts/publish_models.py"
+
+
+FORECAST_RESULTS = [
+    *rules.publish_forecast.output,
+    *rules.publish_layer.output,
+    *rules.publish_backtests.output,
+    *rules.publish_models.output,
+]
 
 
 rule describe_results:
     """Write the notes, and the data package that describes every file and input."""
     input:
-        results=[*rules.publish_amenities.output, *rules.publish_backtests.output, *rules.publish_models.output],
+        results=[*rules.publish_amenities.output, *FORECAST_RESULTS],
         sources=list(FILES.values()),
         tally=rules.count_amenities.output.tally if HAS_AMENITIES else [],
+        rates=rules.read_vital_rates.output.rates,
+        summary=rules.forecast_population.output.summary,
+        components=rules.model_flows.output.components,
+        weights=rules.publish_models.output.weights,
     output:
         notes=RESULTS / "notes.txt",
         package=RESULTS / "datapackage.json",

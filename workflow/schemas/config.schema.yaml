@@ -35,7 +35,7 @@ properties:
     properties:
       file:
         type: string
-        description: A GeoPackage, shapefile or GeoJSON file, zipped or not, in any coordinate system.
+        description: A GeoPackage, shapefile, GeoJSON or GeoParquet file, in any coordinate system.
       layer:
         type: [string, "null"]
         default: null
@@ -61,7 +61,11 @@ properties:
         type: array
         items: {type: string}
         default: []
-        description: Ids of polygons that are not localities, in quotes.
+        description: Ids of polygons to leave out, with any census rows for them. Put them in quotes.
+      publish_gadm:
+        type: boolean
+        default: false
+        description: Publish GADM's polygons, which its licence forbids you to pass on, in place of their centres.
       credit: &credit
         type: [string, "null"]
         default: null
@@ -83,8 +87,8 @@ properties:
       dates:
         type: array
         items: {type: string}
-        minItems: 3
-        description: The day of each census to use, like 2015-08-01. Columns of other years are ignored.
+        minItems: 2
+        description: The days of two or more censuses, like 2015-08-01. Columns of other years are ignored.
       name:
         type: [string, "null"]
         default: null
@@ -93,6 +97,21 @@ properties:
         type: [string, "null"]
         default: null
         description: The column of regions, if it is not `region`.
+      columns:
+        type: object
+        propertyNames: {pattern: "^[0-9]{4}$"}
+        additionalProperties: {type: string}
+        default: {}
+        description: "The count's column for any year that is not named like 2010 or pop_2010: `{2010: habitants}`."
+      sheet:
+        type: [string, "null"]
+        default: null
+        description: The workbook's sheet, if several have these columns.
+      breaks:
+        type: array
+        items: {type: integer}
+        default: []
+        description: Years whose counts cannot be compared with the census before. Nothing is fitted or scored across one.
       credit: *credit
 
   vital_rates:
@@ -105,6 +124,66 @@ properties:
         type: string
         description: A table of `year`, `births_per_1000` and `deaths_per_1000`.
       credit: *credit
+
+  components:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: Local births, deaths and international migration.
+    properties:
+      file:
+        type: [string, "null"]
+        default: null
+        description: A table of the census's id, `year`, `births`, `deaths` and perhaps `net_international_migration`.
+      last_month:
+        type: integer
+        minimum: 1
+        maximum: 12
+        default: 12
+        description: A row covers the twelve months up to the end of this month of its year.
+      credit: *credit
+
+  forecast:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: The published forecast.
+    properties:
+      horizon_years:
+        type: integer
+        minimum: 1
+        maximum: 50
+        default: 10
+        description: How many years past the last census it runs.
+      totals:
+        type: [string, "null"]
+        default: null
+        description: A table of `year`, `population` and perhaps `region` that it must add up to. Backtests ignore it.
+      gross_migration_rate:
+        type: number
+        exclusiveMinimum: 0
+        maximum: 0.5
+        default: 0.036
+        description: >-
+          The share of people who change locality in a year. It sets the size of the flows and changes no forecast. The
+          default is that of US counties in 2005–06, from Internal Revenue Service data.
+
+  backtests:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: Which backtests are published. The forecast learns from all of them.
+    properties:
+      launches:
+        type: array
+        items: {type: integer}
+        default: []
+        description: Census years to launch from. Empty, every census with an earlier one to compare with.
+      targets:
+        type: array
+        items: {type: integer}
+        default: []
+        description: Census years to score on. Empty, the next census and all within eleven years.
 
   amenities:
     type: object

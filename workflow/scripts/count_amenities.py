@@ -1,10 +1,9 @@
-import json
 from datetime import date
 from pathlib import Path
 
 import geopandas as gpd
 
-from job import load_censuses, log, running
+from job import load_censuses, log, running, write_json
 from popflow.amenities.counting import count_amenities
 from popflow.amenities.vocabulary import read_vocabulary
 from popflow.errors import InputError
@@ -19,4 +18,6 @@ with running() as job:
     day = points.attrs["date"]
     census = job.params.census or load_censuses(job).nearest(decimal_year(date.fromisoformat(day)))
     counts.to_parquet(job.output.counts)
-    Path(job.output.tally).write_text(json.dumps({**tally, "date": day, "census": census}))
+    write_json(
+        {**tally, "empty": int((counts.sum(axis=1) == 0).sum()), "date": day, "census": census}, job.output.tally
+    )

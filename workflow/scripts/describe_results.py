@@ -1,13 +1,21 @@
-import json
 from pathlib import Path
 
-from job import running
-from popflow.report.notes import study_notes
+import pandas as pd
+
+from job import read_json, running, write_json
+from popflow.report.notes import forecast_notes, input_notes, model_notes
 from popflow.report.package import describe
 
 with running() as job:
-    notes = study_notes(job.params.settings, json.loads(Path(job.input.tally).read_text()) if job.input.tally else None)
+    files, settings = job.input, job.params.settings
+    gross_rate = settings["forecast"]["gross_migration_rate"]
+    notes = [
+        *input_notes(settings, pd.read_parquet(files.rates), read_json(files.tally) if files.tally else None),
+        *forecast_notes(read_json(files.summary), pd.read_parquet(files.components), gross_rate),
+        *model_notes(pd.read_csv(files.weights)),
+    ]
     Path(job.output.notes).write_text("\n\n".join(notes) + "\n", encoding="utf-8")
-    sources = dict(zip(job.params.roles, map(Path, job.input.sources), strict=True))
-    package = describe([*map(Path, job.input.results), Path(job.output.notes)], sources, job.params.settings, notes)
-    Path(job.output.package).write_text(json.dumps(package, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    sources = dict(zip(job.params.roles, map(Path, files.sources), strict=True))
+    write_json(
+        describe([*map(Path, files.results), Path(job.output.notes)], sources, settings, notes), job.output.package
+    )

@@ -1,17 +1,16 @@
-import json
 import pickle
 from pathlib import Path
 
 import pandas as pd
 
-from job import load_censuses, running
+from job import load_censuses, read_json, running
 from popflow.amenities.backcast import fit_backcast
 from popflow.geography.residents import Catchments
 from popflow.report.amenities import amenity_rows
 
 with running() as job:
     counts, censuses = pd.read_parquet(job.input.counts), load_censuses(job)
-    year = json.loads(Path(job.input.tally).read_text())["census"]
+    year = read_json(job.input.tally)["census"]
     catchments = Catchments.from_table(pd.read_parquet(job.input.catchments), len(counts))
     population = censuses.until(year).filled()[year].to_numpy()
     backcast, models = fit_backcast(counts, population, catchments, **job.params, threads=job.threads, progress=True)

@@ -4,8 +4,8 @@ from job import load_study, running
 from popflow.flows.listing import list_flows
 from popflow.flows.radiation import Radiation
 from popflow.forecast.grm import Fit
-from popflow.forecast.paper import Experiment, Model
-from popflow.forecast.scores import backtest_rows
+from popflow.forecast.paper.experiment import Experiment, Model
+from popflow.forecast.paper.rows import backtest_rows
 from popflow.geography.neighbours import sort_neighbours
 
 with running() as job:
@@ -14,7 +14,7 @@ with running() as job:
     law = Radiation(sort_neighbours(study.localities.lon, study.localities.lat), job.threads)
     experiment = Experiment(study, law, Model(**job.params.model), base, launch)
     fit = Fit(pd.read_parquet(job.input.weights).to_numpy(), pd.read_parquet(job.input.alpha).to_numpy())
-    predicted = pd.Series(experiment.forecast(fit, study.censuses.times[target]).mean(axis=1), study.localities.index)
-    backtest_rows(study.censuses, predicted, name, "paper", launch, target).to_parquet(job.output.backtest)
+    predicted = experiment.forecast(fit, study.censuses.times[target]).mean(axis=1)
+    backtest_rows(study, predicted, name, launch, target).to_parquet(job.output.backtest)
     flows = list_flows(law, study.localities.index, *experiment.first_year_movers(fit))
     flows.assign(model=name, year=launch + 1).to_parquet(job.output.flows)

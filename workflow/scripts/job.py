@@ -1,18 +1,20 @@
 """What every script shares: its Snakemake job, its log, and the study's files."""
 
+import json
 import logging
 import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from popflow.errors import InputError
-from popflow.forecast.study import Study
-from popflow.inputs.census import Censuses
+from popflow.forecast.study import Amenities, Study
+from popflow.inputs.census import Censuses, decimal_year
 
 log = logging.getLogger("popflow")
 
@@ -40,10 +42,28 @@ def load_censuses(job: Any) -> Censuses:
 
 
 def load_study(job: Any) -> Study:
-    backcast = job.input.get("backcast")
+    """As much of the study as the rule has among its inputs."""
+    localities, files, amenities = pd.read_parquet(job.input.localities), job.input, None
+    if files.get("catchments"):
+        from popflow.geography.residents import Catchments  # Numba is slow to import, and most jobs do without it.
+
+        catchments = Catchments.from_table(pd.read_parquet(files.catchments), len(localities))
+        day = date.fromisoformat(read_json(files.tally)["date"])
+        amenities = Amenities(pd.read_parquet(files.counts), decimal_year(day), catchments)
     return Study(
-        pd.read_parquet(job.input.localities),
+        localities,
         load_censuses(job),
-        pd.read_parquet(job.input.rates),
-        pickle.loads(Path(backcast).read_bytes()) if backcast else None,
+        pd.read_parquet(files.rates),
+        breaks=job.params.get("breaks", ()),
+        components=pd.read_parquet(files.components) if files.get("components") else None,
+        amenities=amenities,
+        backcast=pickle.loads(Path(files.backcast).read_bytes()) if files.get("backcast") else None,
     )
+
+
+def read_json(path: str) -> Any:
+    return json.loads(Path(path).read_bytes())
+
+
+def write_json(value: Any, path: str) -> None:
+    Path(path).write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -3,7 +3,7 @@ import pandas as pd
 from job import load_study, running
 from popflow.flows.radiation import Radiation
 from popflow.forecast.grm import Training
-from popflow.forecast.paper import Experiment, Model
+from popflow.forecast.paper.experiment import Experiment, Model
 from popflow.geography.neighbours import sort_neighbours
 
 with running() as job:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,15 +32,27 @@ class Backcast:
 
     def predict(self, population: np.ndarray) -> pd.DataFrame:
         """The counts that go with a population. They depend on nothing else."""
+        return self._typical(population) * self._mean_per_typical
+
+    @cached_property
+    def _mean_per_typical(self) -> pd.Series:
+        # A predicted logarithm turns back into too low a count, so each type is scaled to its observed total.
+        return (self.observed.sum() / self._typical(self.population).sum()).replace(np.inf, 1).fillna(1)
+
+    def _typical(self, population: np.ndarray) -> pd.DataFrame:
         residents = self.catchments.residents(population)
         logged = {amenity: model.predict(residents) for amenity, model in self.models.items()}
-        # A linear model of a logarithm explodes beyond its data, so no count may pass twice the largest observed.
+        # A linear model of a logarithm explodes beyond its data, so it is capped at twice the largest count.
         ceiling = np.log1p(2 * self.observed.max())
         return np.expm1(pd.DataFrame(logged, index=self.observed.index).clip(lower=0).clip(upper=ceiling, axis=1))
 
     def project(self, population: np.ndarray) -> pd.DataFrame:
         """The observed counts times the predicted change in 1 + count from the fitted population to this one."""
-        return self.observed * (1 + self.predict(population)) / (1 + self.predict(self.population))
+        return self._observed_per_predicted * (1 + self.predict(population))
+
+    @cached_property
+    def _observed_per_predicted(self) -> pd.DataFrame:
+        return self.observed / (1 + self.predict(self.population))
 
 
 def fit_backcast(

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import torch
 
 from popflow.flows.radiation import Radiation
 
@@ -16,10 +15,9 @@ def list_flows(law: Radiation, ids: pd.Index, pull: np.ndarray, movers: np.ndarr
     destination's arrivals, so that sums by origin and by destination are exact.
     """
     pairs = law.pairs(pull, movers, SMALLEST_LISTED)
-    totals = law(torch.tensor(pull[:, None]), torch.tensor(movers[:, None]))
     parts = [pairs]
-    for end, total in zip(("destination", "origin"), totals, strict=True):
-        rest = total.numpy()[:, 0] - np.bincount(pairs[end], pairs.flow, len(ids))
+    for end, total in zip(("destination", "origin"), law.totals(pull, movers), strict=True):
+        rest = total - np.bincount(pairs[end], pairs.flow, len(ids))
         parts.append(
             pd.DataFrame({"origin": -1, "destination": -1, end: np.arange(len(ids)), "flow": rest})[rest > 1e-9]
         )

@@ -38,6 +38,11 @@ class Radiation:
         arrivals = _Arrivals.apply(pull, movers * pull, self)
         return arrivals, movers * (1 - pull / len(pull))
 
+    def totals(self, pull: np.ndarray, movers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Arrivals and departures of a single realisation."""
+        arrivals, departures = self(torch.tensor(pull[:, None]), torch.tensor(movers[:, None]))
+        return arrivals.numpy()[:, 0], departures.numpy()[:, 0]
+
     def pairs(self, pull: np.ndarray, movers: np.ndarray, smallest: float = 0) -> pd.DataFrame:
         """The `flow` from each `origin` to each `destination` (positions) where it is at least `smallest`."""
         found = []

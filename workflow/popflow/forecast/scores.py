@@ -1,23 +1,93 @@
 """Forecasts set against the censuses that followed."""
 
+from collections.abc import Collection
+
+import numpy as np
 import pandas as pd
 
-from popflow.inputs.census import Censuses
+from popflow.forecast.intervals import BOUNDS
 
 RUN = ["model", "protocol", "launch", "target"]
+SIZES = {"under 1,000": 0, "1,000 to 9,999": 1e3, "10,000 to 99,999": 1e4, "100,000 and over": 1e5}
+RESAMPLES = 2000
+FEWEST_REGIONS = 5
 
 
-def backtest_rows(
-    censuses: Censuses, predicted: pd.Series, model: str, protocol: str, launch: int, target: int
-) -> pd.DataFrame:
-    """A row for every locality that had been counted by the launch. `observed` is NaN where the target lacks it."""
-    rows = pd.DataFrame({"predicted": predicted, "observed": censuses.counts[target]})
-    rows = rows[censuses.until(launch).counts.notna().any(axis=1)].rename_axis("id").reset_index()
-    return rows.assign(model=model, protocol=protocol, launch=launch, target=target)[[*RUN, *rows]]
+def score(backtests: pd.DataFrame, by: Collection[str] = ()) -> pd.DataFrame:
+    """Each run's errors in per cent, over the `n` localities with people counted at the target."""
+    rows = backtests[backtests.observed > 0].reindex(columns=list({*backtests, *BOUNDS, "intervals"}))
+    error = 100 * (rows.predicted / rows.observed - 1)
+    rows = rows.assign(error=error, ape=error.abs(), missed=100 * (rows.predicted - rows.observed).abs())
+    for level in (80, 95):
+        low, high = rows[f"low{level}"], rows[f"high{level}"]
+        rows[f"coverage{level}"] = 100 * rows.observed.between(low, high).astype(float).where(low.notna())
+    runs = rows.groupby([*RUN, *by], observed=True)
+    scores = runs.agg(
+        n=("ape", "size"),
+        mape=("ape", "mean"),
+        median_ape=("ape", "median"),
+        bias=("error", "mean"),
+        coverage80=("coverage80", "mean"),
+        coverage95=("coverage95", "mean"),
+        intervals=("intervals", "first"),
+    )
+    return scores.assign(weighted_ape=runs.missed.sum() / runs["observed"].sum()).reset_index()
 
 
-def score(backtests: pd.DataFrame) -> pd.DataFrame:
-    """The mean absolute percentage error of each run, over the `n` localities with people counted at the target."""
-    scored = backtests[backtests.observed > 0]
-    errors = 100 * (scored.predicted / scored.observed - 1).abs()
-    return errors.groupby([scored[column] for column in RUN]).agg(n="size", mape="mean").reset_index()
+def score_groups(backtests: pd.DataFrame) -> pd.DataFrame:
+    """The same by size at the launch, and by region."""
+    groups = {
+        "size": pd.cut(backtests.start, [*SIZES.values(), np.inf], right=False, labels=list(SIZES)),
+        "region": backtests.region,
+    }
+    return pd.concat(
+        score(backtests.assign(group=group), ["group"]).assign(grouping=name) for name, group in groups.items()
+    )
+
+
+def against_baselines(backtests: pd.DataFrame, baselines: Collection[str], seed: int) -> pd.DataFrame:
+    """Each run's scores, and its MAPE less that of the baseline that did best on the same censuses.
+
+    The paper's protocol is compared with its own baselines, and the others with the honest ones.
+    """
+    scores, runs = score(backtests), backtests[backtests.observed > 0].groupby(RUN)
+    compared = []
+    for run in scores.itertuples():
+        protocol = "paper" if run.protocol == "paper" else "honest"
+        rivals = scores[
+            (scores[RUN[1:]] == [protocol, run.launch, run.target]).all(axis=1) & scores.model.isin(baselines)
+        ]
+        best = rivals.model[rivals.mape.idxmin()]
+        own = runs.get_group((run.model, run.protocol, run.launch, run.target))
+        rival = runs.get_group((best, protocol, run.launch, run.target)).set_index("id").predicted[own.id]
+        compared.append((best, *paired_difference(own, rival.to_numpy(), seed)))
+    return scores.join(
+        pd.DataFrame(compared, columns=["best_baseline", "difference", "difference_low95", "difference_high95"])
+    )
+
+
+def score_ablations(ablations: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The headline model's MAPE with each part, less its MAPE without."""
+    scored = []
+    for key, rows in ablations[ablations.observed > 0].groupby([*RUN[1:], "part"], sort=False):
+        mapes = [_ape(rows, rows[column].to_numpy()).mean() for column in ("predicted", "without")]
+        scored.append((*key, rows.weight.iloc[0], *mapes, *paired_difference(rows, rows.without.to_numpy(), seed)))
+    measures = ["weight", "mape", "mape_without", "difference", "difference_low95", "difference_high95"]
+    return pd.DataFrame(scored, columns=[*RUN[1:], "part", *measures])
+
+
+def paired_difference(rows: pd.DataFrame, other: np.ndarray, seed: int) -> tuple[float, float, float]:
+    """The MAPE of `rows` less that of another forecast, with a 95% interval.
+
+    Neighbours err together, so whole regions are resampled, unless there are too few.
+    """
+    difference = _ape(rows, rows.predicted.to_numpy()) - _ape(rows, other)
+    clusters = pd.factorize(rows.region if rows.region.nunique() >= FEWEST_REGIONS else rows.id, sort=True)[0]
+    sums, sizes = np.bincount(clusters, difference), np.bincount(clusters)
+    drawn = np.random.default_rng(seed).integers(len(sums), size=(RESAMPLES, len(sums)), dtype=np.int32)
+    low, high = np.quantile(sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [0.025, 0.975])
+    return difference.mean(), low, high
+
+
+def _ape(rows: pd.DataFrame, predicted: np.ndarray) -> np.ndarray:
+    return 100 * np.abs(predicted / rows.observed.to_numpy() - 1)

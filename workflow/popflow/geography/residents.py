@@ -27,6 +27,10 @@ class Catchments:
         rows = table.centre.to_numpy(np.int64) * rings + table.ring.to_numpy()
         return cls(sparse.csr_array((table.share, (rows, table.locality)), shape=(localities * rings, localities)))
 
+    def among(self, kept: np.ndarray) -> "Catchments":
+        """The same for the localities marked in `kept`."""
+        return Catchments(self.shares[np.repeat(kept, self.shares.shape[0] // len(kept))][:, kept])
+
     def residents(self, population: np.ndarray) -> np.ndarray:
         """People within each radius (columns) of each centre (rows), if they are spread evenly over their locality."""
         return (self.shares @ population).reshape(len(population), -1)

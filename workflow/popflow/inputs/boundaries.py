@@ -8,7 +8,9 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pyogrio
+import pyproj
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
@@ -71,25 +73,35 @@ def read_boundaries(
 
 def _read_layer(path: Path, layer: str | None, level: int | None) -> gpd.GeoDataFrame:
     try:
-        source = _dataset(path)
-        layers = [name for name, geometry in pyogrio.list_layers(source) if geometry]
-        layer = _choose_layer(path, layers, layer, level)
-        if (size := pyogrio.read_info(source, layer=layer)["features"]) > MOST_LOCALITIES:
-            raise InputError(f"{path}: {size:,} features, over the limit of {MOST_LOCALITIES:,}. Use larger units.")
-        return pyogrio.read_dataframe(source, layer=layer, force_2d=True, on_invalid="fix")
-    except (DataSourceError, DataLayerError, OSError, zipfile.BadZipFile) as error:
+        if path.suffix.lower() in (".parquet", ".geoparquet"):
+            _refuse_too_many(path, pq.read_metadata(path).num_rows)
+            features = gpd.read_parquet(path)
+            return features.reset_index(drop=features.index.name is None)
+        sources = {name: source for source in _datasets(path) for name, shape in pyogrio.list_layers(source) if shape}
+        layer = _choose_layer(path, list(sources), layer, level)
+        _refuse_too_many(path, pyogrio.read_info(sources[layer], layer=layer)["features"])
+        return pyogrio.read_dataframe(sources[layer], layer=layer, force_2d=True, on_invalid="fix")
+    except InputError:
+        raise
+    except (DataSourceError, DataLayerError, OSError, ValueError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: cannot be read as boundaries ({error}). Download or export it again.") from error
 
 
-def _dataset(path: Path) -> str:
-    """GDAL finds shapefiles in a zip by itself, but must be pointed at a GeoPackage or GeoJSON file there."""
+def _refuse_too_many(path: Path, features: int) -> None:
+    if features > MOST_LOCALITIES:
+        raise InputError(f"{path}: {features:,} features, over the limit of {MOST_LOCALITIES:,}. Use larger units.")
+
+
+def _datasets(path: Path) -> list[str]:
+    """The file itself, or the map files in a zip. Plain .json comes last, since it is as often metadata."""
     if path.suffix.lower() != ".zip":
-        return str(path)
+        return [str(path)]
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
-    inner = [name for name in names if name.lower().endswith((".gpkg", "json"))]
-    shapefiles = [name.rpartition("/")[0] for name in names if name.lower().endswith(".shp")]
-    return f"/vsizip/{path.resolve()}/{[*shapefiles, *inner, ''][0]}"
+    for endings in ((".gpkg", ".shp"), (".geojson",), (".json",)):
+        if found := [name for name in names if name.lower().endswith(endings)]:
+            return [f"/vsizip/{path.resolve()}/{name}" for name in found]
+    return [str(path)]
 
 
 def _choose_layer(path: Path, layers: list[str], layer: str | None, level: int | None) -> str:
@@ -123,10 +135,16 @@ def _label(features: gpd.GeoDataFrame, path: Path, column: str | None, usual: st
 
 
 def _in_degrees(features: gpd.GeoDataFrame, path: Path) -> gpd.GeoSeries:
-    geometry = features.geometry.to_crs(4326) if features.crs else features.geometry.set_crs(4326)
-    if (np.abs(geometry.total_bounds) > [360, 90, 360, 90]).any():
-        raise InputError(
-            f"{path}: its coordinate system is missing or wrong, since the shapes fall off the globe. "
-            "Set it in a GIS, or put the .prj file beside the shapefile."
-        )
-    return geometry
+    def on_the_globe(geometry: gpd.GeoSeries) -> bool:
+        return not (np.abs(geometry.total_bounds) > [360, 90, 360, 90]).any()
+
+    crs = features.crs or pyproj.CRS(4326)
+    # Metres that all lie within 360 of the origin are degrees under a wrong label.
+    if crs.is_geographic or (crs.is_projected and not on_the_globe(features.geometry)):
+        geometry = features.geometry.set_crs(crs).to_crs(4326)
+        if on_the_globe(geometry):
+            return geometry
+    raise InputError(
+        f"{path}: its coordinate system ({crs.name if features.crs else 'none'}) does not fit its coordinates. "
+        "Set it in a GIS, or put the .prj file beside the shapefile."
+    )

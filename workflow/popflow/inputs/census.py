@@ -1,7 +1,8 @@
 """Census counts with their exact dates."""
 
 import calendar
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -10,10 +11,8 @@ import numpy as np
 import pandas as pd
 
 from popflow.errors import InputError, some
-from popflow.inputs.ids import match_ids
-from popflow.inputs.tables import Table, read_table
-
-TOTAL_LABEL = r"(?i)(?:grand |sub-? ?)?(?:totals?|sum)\b.*"
+from popflow.inputs.ids import match_rows
+from popflow.inputs.tables import read_table
 
 
 def decimal_year(day: date) -> float:
@@ -60,19 +59,27 @@ class Censuses:
 
 
 def read_census(
-    path: Path, ids: pd.Index, id_column: str, dates: Sequence[str], name: str | None = None, region: str | None = None
+    path: Path,
+    ids: pd.Index,
+    id_column: str,
+    dates: Sequence[str],
+    name: str | None = None,
+    region: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    exclude: Sequence[str] = (),
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The counts (a column per ISO date) and the labels (name, region) of the localities `ids`, in that order.
 
-    The file has a row per locality and a column per census year. Every locality must be in it, and every count must
-    belong to a locality.
+    The file has a row per locality and a column per census year, which `columns` may name. Every locality must be in
+    it, and every count must belong to a locality or to an id in `exclude`.
     """
-    days = {day[:4]: day for day in sorted(dates)}
+    days = {(columns or {}).get(day[:4], day[:4]): day for day in sorted(dates)}
     labels = {role: column or role for role, column in {"name": name, "region": region}.items()}
-    table = read_table(path, [id_column, *days, *filter(None, (name, region))], list(labels.values()))
-    matched = match_ids(table.cells[id_column], ids)
-    _refuse_unmatched(table.where(matched.isna()), id_column, list(days), ids)
-    table, matched = table.where(matched.notna()), matched.dropna()
+    table = read_table(path, [id_column, *days, *filter(None, (name, region))], list(labels.values()), sheet)
+    if unit := re.search(r"(?i)\bin (thousands|millions)\b|\((?:thousands|millions|['\u2019]?000s?)\)", table.title):
+        raise InputError(f'{path}: its title says "{unit[0]}". Give the counts in people, and correct the title.')
+    table, matched = match_rows(table, id_column, list(days), ids, exclude)
     table.refuse_repeats(matched, "id")
     if len(absent := ids.difference(matched)):
         raise InputError(
@@ -88,17 +95,3 @@ def read_census(
         {role: table.cells[column] for role, column in labels.items() if column in table.cells}, index=counts.index
     )
     return counts.set_axis(matched).reindex(ids), found.set_axis(matched).reindex(ids)
-
-
-def _refuse_unmatched(rest: Table, id_column: str, years: list[str], ids: pd.Index) -> None:
-    """Totals and footnotes may match no locality; people may not."""
-    if rest.cells.empty:
-        return
-    is_total = rest.cells.apply(lambda column: column.str.fullmatch(TOTAL_LABEL)).any(axis=1)
-    lost = rest.cells[id_column][rest.has_digits(years) & ~is_total]
-    if len(lost):
-        listed = some(f'"{given}" (row {row})' for row, given in lost.items())
-        raise InputError(
-            f"{rest.path}: no boundary has the id {listed}. The boundaries' ids look like {some(ids[:2])}. "
-            "Correct the ids, or delete the rows if they are totals."
-        )

@@ -28,7 +28,11 @@ def read_localities(
         exclude=boundaries["exclude"],
     )
     counts, labels = read_census(
-        census_path, localities.index, census["id"], census["dates"], census["name"], census["region"]
+        census_path,
+        localities.index,
+        census["id"],
+        **{key: census[key] for key in ("dates", "name", "region", "columns", "sheet")},
+        exclude=boundaries["exclude"],
     )
     for role in labels:
         if census[role] or not boundaries[role]:

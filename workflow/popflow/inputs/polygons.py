@@ -7,7 +7,9 @@ from shapely.affinity import translate
 
 def repair(polygons: np.ndarray) -> np.ndarray:
     """Valid polygons in longitudes −180 to 180, cut at the antimeridian. What has no area comes back empty."""
-    polygons = polygons.copy()
+    polygons = shapely.transform(
+        polygons, lambda xy: xy - np.c_[360 * np.sign(xy[:, 0]) * (abs(xy[:, 0]) > 180), 0 * xy[:, 1]]
+    )
     crossing = _crosses_antimeridian(polygons)
     polygons[crossing] = shapely.transform(polygons[crossing], lambda xy: np.c_[xy[:, 0] % 360, xy[:, 1]])
     invalid = ~shapely.is_valid(polygons)
@@ -23,10 +25,10 @@ def repair(polygons: np.ndarray) -> np.ndarray:
 
 
 def _crosses_antimeridian(polygons: np.ndarray) -> np.ndarray:
-    """Which polygons run past 180°, or have an edge that jumps from one side of the map to the other."""
+    """Which polygons have an edge that jumps from one side of the map to the other."""
     west, _, east, _ = shapely.bounds(polygons).T
-    crossing = (east > 180) | (west < -180)
+    crossing = np.zeros(len(polygons), dtype=bool)
     for at in np.flatnonzero(east - west > 180):
         rings = shapely.get_rings(shapely.get_parts(polygons[at]))
-        crossing[at] |= any(np.abs(np.diff(shapely.get_coordinates(ring)[:, 0])).max() > 180 for ring in rings)
+        crossing[at] = any(np.abs(np.diff(shapely.get_coordinates(ring)[:, 0])).max() > 180 for ring in rings)
     return crossing

@@ -10,24 +10,29 @@ from popflow.inputs.tables import read_table
 
 COLUMNS = {"births": "births_per_1000", "deaths": "deaths_per_1000"}
 HIGHEST_PER_1000 = 200
+LOWEST_PER_1000 = {"births": 4, "deaths": 0.5}
+STALE_YEARS = 10
 
 
-def read_vital_rates(path: Path) -> pd.DataFrame:
+def read_vital_rates(path: Path, last_census: int | None = None) -> pd.DataFrame:
     """Births and deaths per person and year, indexed by calendar year. Years that lack either rate are left out."""
     table = read_table(path, ["year", *COLUMNS.values()])
     table = table.where(table.has_digits(list(COLUMNS.values())) & table.has_digits(["year"]))
-    years = table.numbers("year", whole=True)
-    for row in years.index[~years.isin(range(1000, 3000))]:
-        raise table.fault(row, f'"{table.cells.year[row]}" is not a year. Write it like 2015.')
-    table.refuse_repeats(years.astype(int), "year")
+    years = table.years()
+    table.refuse_repeats(years, "year")
     rates = pd.DataFrame({name: table.numbers(column, whole=False) for name, column in COLUMNS.items()})
     for row in rates.index[(rates > HIGHEST_PER_1000).any(axis=1)]:
         raise table.fault(row, f"a rate is over {HIGHEST_PER_1000}. Give births and deaths per 1,000 people.")
-    rates = rates.set_axis(pd.Index(years.astype(int), name="year")).dropna().sort_index()
+    rates = rates.set_axis(pd.Index(years, name="year")).dropna().sort_index()
     if rates.empty:
         raise InputError(f"{path}: no year has both a birth rate and a death rate. Fill in both columns.")
-    if 0 < rates.births.max() < 5:
-        raise InputError(f"{path}: every birth rate is under 5. Give births and deaths per 1,000 people.")
+    for name, lowest in LOWEST_PER_1000.items():
+        if rates[name].max() < lowest:
+            raise InputError(f"{path}: {COLUMNS[name]} is always under {lowest}. Give the rates per 1,000 people.")
+    if last_census is not None and rates.index[-1] < last_census - STALE_YEARS:
+        raise InputError(
+            f"{path}: the rates end in {rates.index[-1]}, too long before the census of {last_census}. Add later years."
+        )
     return rates / 1000
 
 
@@ -36,6 +41,8 @@ def natural_growth(rates: pd.DataFrame, start: float, end: float) -> float:
 
     A year without rates takes them from the years around it.
     """
+    if end < start:
+        return 1 / natural_growth(rates, end, start)
     years = np.arange(np.floor(start), np.ceil(end))
     overlap = np.minimum(years + 1, end) - np.maximum(years, start)
     return float(np.prod((1 + np.interp(years, rates.index, rates.births - rates.deaths)) ** overlap))

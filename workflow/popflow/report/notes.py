@@ -10,30 +10,57 @@ from popflow.settings import uses_amenities
 SIMULATED = "Simulated data: no figure describes a real place."
 
 
-def study_notes(settings: Mapping[str, Any], counted: Mapping[str, Any] | None) -> list[str]:
+def input_notes(settings: Mapping[str, Any], rates: pd.DataFrame, counted: Mapping[str, Any] | None) -> list[str]:
     """`counted` is the tally of the amenity count, with its `date` and `census`."""
     notes = [SIMULATED] if settings["simulated"] else []
+    if excluded := settings["boundaries"]["exclude"]:
+        notes.append(f"Excluded by the study, with any people counted there: {', '.join(excluded)}.")
+    notes.append(f"Vital rates are known for {len(rates)} of the years from {rates.index[0]} to {rates.index[-1]}.")
     if counted is None:
-        notes.append("The study has no amenity file, so no model uses amenities.")
-    else:
-        notes.append(
-            f"Amenities are those of {counted['date']}, paired with the census of {counted['census']}. "
-            f"{counted['inside']:,} lie inside a locality and {counted['snapped']:,} were snapped to one. Left out: "
-            f"{counted['outside']:,} further than {settings['amenities']['snap_m']:g} m from any, and "
-            f"{counted['without_position']:,} with no position."
-        )
-        notes += [] if settings["simulated"] else ["Map data © OpenStreetMap contributors (ODbL)."]
-        notes += filter(None, [settings["amenities"]["note"]])
+        return [*notes, "The study has no amenity file, so no model uses amenities."]
     notes.append(
-        'Scores with the protocol "paper" knew things from after their launch: the true birth and death rates, the '
-        "true national total (national-scaling) or later amenities. Flows are modelled, not observed."
+        f"Amenities are those of {counted['date']}, paired with the census of {counted['census']}. "
+        f"{counted['inside']:,} lie inside a locality and {counted['snapped']:,} were snapped to one. Left out: "
+        f"{counted['outside']:,} further than {settings['amenities']['snap_m']:g} m from any, and "
+        f"{counted['without_position']:,} with no position. {counted['empty']:,} localities have none."
     )
-    return notes
+    notes += [] if settings["simulated"] else ["Map data © OpenStreetMap contributors (ODbL)."]
+    return [*notes, *filter(None, [settings["amenities"]["note"]])]
+
+
+def forecast_notes(summary: Mapping[str, Any], components: pd.DataFrame, gross_rate: float) -> list[str]:
+    """`summary` has the headline model's `weights`, the counts `flagged`, and whether it had `backtests`."""
+    change = max(components.change.abs().sum(), 1e-9)
+    weights = ", ".join(f"{name} {weight:.0%}" for name, weight in summary["weights"].items() if weight >= 0.005)
+    return [
+        f"The forecast is of total population, with no ages. Its members weigh: {weights}.",
+        "Its intervals come from the errors of its backtests."
+        if summary["backtests"]
+        else "Its intervals have a default width, not a measured one: there was too little to backtest.",
+        f"Flows are modelled, not observed, and assume that {gross_rate:.1%} of people change locality each year. The "
+        f"residual in components.csv is {components.residual.abs().sum() / change:.1%} of all change. It is "
+        "international migration and changing census coverage, but for "
+        f"{(components.residual - components.external).abs().sum() / change:.1%} that the flows could not carry.",
+        f"{summary['flagged']:,} counts break with their series and were weighed down: see flagged_counts.csv.",
+    ]
+
+
+def model_notes(weights: pd.DataFrame) -> list[str]:
+    blind = weights.model[weights.feature == "constant"]
+    return [
+        'Scores with the protocol "paper" knew things from after their launch: the true birth and death rates, the '
+        'true national total (national-scaling) or later amenities. Those with "later-amenities" knew just the last.',
+        *(f"No feature of {model} differs between localities, so it gives them all the same pull." for model in blind),
+    ]
 
 
 def score_notes(scores: pd.DataFrame, settings: Mapping[str, Any]) -> pd.Series:
     """The caveat that travels with each score."""
     if settings["simulated"]:
         return pd.Series(SIMULATED, index=scores.index)
-    with_amenities = scores.model.isin([name for name, model in settings["models"].items() if uses_amenities(model)])
+    with_amenities = scores.protocol == "later-amenities"
+    if "model" in scores:
+        with_amenities |= scores.model.isin(
+            [name for name, model in settings["models"].items() if uses_amenities(model)]
+        )
     return with_amenities.map({True: settings["amenities"]["note"] or "", False: ""})

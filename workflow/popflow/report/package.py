@@ -1,5 +1,6 @@
 """datapackage.json: what each result file holds, and what it was made from."""
 
+import copy
 import hashlib
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
@@ -7,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from popflow.report.tables import DICTIONARY
-from popflow.settings import FILE_SECTIONS
+from popflow.settings import FILE_SECTIONS, OTHER_FILES, files_of
 
 LIBRARIES = (
     "popflow",
@@ -33,7 +34,8 @@ def describe(
         "resources": [_resource(path) for path in sorted(results)],
         "sources": [
             {"title": path.name, "role": role, "sha256": _sha256(path), "credit": settings.get(role, {}).get("credit")}
-            for role, path in inputs.items()
+            for role, source in inputs.items()
+            for path in files_of(source)
         ],
         "settings": _without_folders(settings),
         "versions": {name: version(name) for name in LIBRARIES},
@@ -55,18 +57,13 @@ def _resource(path: Path) -> dict[str, Any]:
     return resource
 
 
-def _sha256(path: Path) -> str | None:
-    if path.is_dir():
-        return None
+def _sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _without_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
-    kept = {key: value for key, value in settings.items() if key not in ("data", "results")}
-    for section in FILE_SECTIONS:
-        kept[section] = {
-            key: PurePath(value).name if key in ("file", "vocabulary") and value else value
-            for key, value in kept[section].items()
-        }
+    kept = copy.deepcopy({key: value for key, value in settings.items() if key not in ("data", "results")})
+    for section, key in [*((section, "file") for section in FILE_SECTIONS), *OTHER_FILES]:
+        kept[section][key] = kept[section][key] and PurePath(kept[section][key]).name
     return kept

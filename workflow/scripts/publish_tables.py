@@ -5,4 +5,4 @@ from popflow.report.tables import publish
 
 with running() as job:
     for name, path in job.output.items():
-        publish(pd.read_parquet(job.input[name]) if job.input else None, path)
+        publish(pd.read_parquet(job.input[name]) if job.input[name] else None, path)

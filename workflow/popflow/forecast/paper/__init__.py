@@ -1,0 +1,1 @@
+"""The paper's experiment, with the leaks that it has."""

@@ -1,0 +1,96 @@
+"""What every forecaster said at every past launch."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed, parallel_config
+from tqdm import tqdm
+
+from popflow.forecast.forecasters import FORECASTERS, run_forecasters
+from popflow.forecast.known import Known, known_at
+from popflow.forecast.study import Study
+
+HONEST, LATER_AMENITIES, NO_AMENITIES = "honest", "later-amenities", "no-amenities"
+# Ten years ahead, on whatever day of the year the census falls.
+REACH_YEARS = 11
+KEYS = ["protocol", "launch", "target", "years", "history", "id", "region", "start", "national"]
+
+
+def forecast_record(study: Study, threads: int = 1, progress: bool = False) -> pd.DataFrame:
+    """A row per protocol, launch, target and locality, with a column of people for each forecaster.
+
+    `years` lie between launch and target, and `history` between the first census and the launch. `start` is the
+    population at the launch, and `national` the projected total.
+
+    Beside the honest rows, each launch of a study with amenities has the opposite case: with them or without.
+    """
+    tasks = [delayed(_launch)(study, launch) for launch in reversed(study.launches()) if targets(study, launch)]
+    with parallel_config("loky", inner_max_num_threads=1):
+        done = Parallel(n_jobs=threads, return_as="generator")(tasks)
+        tables = list(tqdm(done, total=len(tasks), desc="Backtesting", unit="launch", disable=not progress))
+    record = pd.concat(tables[::-1], ignore_index=True) if tables else pd.DataFrame()
+    return record.reindex(columns=[*KEYS, *FORECASTERS]).astype(
+        {"protocol": "str", "launch": int, "target": int, "id": "str", "region": "str"}
+    )
+
+
+def targets(study: Study, launch: int) -> list[int]:
+    """The next census and any others within reach, unless the series breaks on the way."""
+    ahead = study.censuses.times.loc[launch + 1 :] - study.censuses.times[launch]
+    return [year for year in ahead.index[ahead <= max(REACH_YEARS, ahead.min())] if study.comparable(launch, year)]
+
+
+def tabulate(known: Known, years: pd.Series, forecasts: dict[str, np.ndarray]) -> pd.DataFrame:
+    """Rows of a record. `years` ahead are indexed by their target."""
+    size = len(known.population)
+    return pd.DataFrame(
+        {
+            "launch": known.launch,
+            "target": np.repeat(years.index, size),
+            "years": np.repeat(years.to_numpy(), size),
+            "history": known.time - known.censuses.times.iloc[0],
+            "id": np.tile(known.localities.index, len(years)),
+            "region": np.tile(known.localities.region, len(years)),
+            "start": np.tile(known.population, len(years)),
+            "national": np.repeat(known.national.total(years.to_numpy()), size),
+            **{name: forecast.ravel("F") for name, forecast in forecasts.items()},
+        }
+    )
+
+
+def under(record: pd.DataFrame, protocol: str) -> pd.DataFrame:
+    """The rows of one protocol, and the honest ones for launches where it would be no different."""
+    differs = record.launch.isin(record.launch[record.protocol == protocol].unique())
+    return record[record.protocol == np.where(differs, protocol, HONEST)]
+
+
+def with_outcomes(record: pd.DataFrame, study: Study) -> pd.DataFrame:
+    """The rows whose target is one of this study's censuses, with its count as `observed`.
+
+    Given what was known at a launch, that is just the backtests that had ended by then.
+    """
+    counts = study.censuses.counts
+    ended = record[record.target.isin(counts.columns)]
+    return ended.assign(
+        observed=counts.to_numpy()[counts.index.get_indexer(ended.id), counts.columns.get_indexer(ended.target)]
+    )
+
+
+def _launch(study: Study, launch: int) -> pd.DataFrame:
+    years = study.censuses.times[targets(study, launch)] - study.censuses.times[launch]
+    known = known_at(study, launch)
+    forecasts = run_forecasters(known, years.to_numpy())
+    tables = [tabulate(known, years, forecasts).assign(protocol=HONEST)]
+    if study.amenities is not None:
+        protocol = LATER_AMENITIES if known.amenities is None else NO_AMENITIES
+        other = (
+            known_at(study, launch, later_amenities=True) if known.amenities is None else replace(known, amenities=None)
+        )
+        names = [name for name, forecaster in FORECASTERS.items() if forecaster.uses_amenities]
+        tables.append(
+            tabulate(other, years, forecasts | run_forecasters(other, years.to_numpy(), names)).assign(
+                protocol=protocol
+            )
+        )
+    return pd.concat(tables)

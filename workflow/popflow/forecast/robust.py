@@ -1,0 +1,34 @@
+"""Statistics that a few wild censuses cannot move."""
+
+import numpy as np
+
+SD_PER_MAD = 1.4826
+SIZE_GROUPS, FEWEST_IN_GROUP = 3, 100
+
+
+def median(values: np.ndarray, axis: int) -> np.ndarray:
+    """The median of what is not NaN, and NaN where nothing is. Quicker and quieter than NumPy's on short rows."""
+    ordered = np.sort(np.moveaxis(values, axis, -1))
+    present = (~np.isnan(ordered)).sum(axis=-1, keepdims=True)
+    if not ordered.shape[-1]:
+        return np.full(ordered.shape[:-1], np.nan)
+    return np.take_along_axis(ordered, np.concatenate([(present - 1) // 2, present // 2], axis=-1), axis=-1).mean(
+        axis=-1
+    )
+
+
+def by_size(population: np.ndarray) -> list[np.ndarray]:
+    """The positions of the small, middling and large localities, or fewer groups if those would be thin."""
+    groups = int(np.clip(len(population) // FEWEST_IN_GROUP, 1, SIZE_GROUPS))
+    return np.array_split(np.argsort(population, kind="stable"), groups)
+
+
+def huber_fit(predictors: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Regression coefficients, with residuals beyond twice the median weighed down. NaN targets are left out."""
+    predictors, target = predictors[~np.isnan(target)], target[~np.isnan(target)]
+    weights, coefficients = np.ones(len(target)), np.zeros(predictors.shape[1])
+    for _ in range(10 if len(target) else 0):
+        coefficients = np.linalg.lstsq(predictors * weights[:, None], target * weights)[0]
+        residuals = np.abs(target - predictors @ coefficients) + 1e-12
+        weights = np.sqrt(np.minimum(1, 2 * np.median(residuals) / residuals))
+    return coefficients

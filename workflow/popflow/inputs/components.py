@@ -1,0 +1,30 @@
+"""Births, deaths and international migration by locality and year."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from popflow.inputs.census import decimal_year
+from popflow.inputs.ids import match_rows
+from popflow.inputs.tables import read_table
+
+# Each with the sign of its effect on population.
+COMPONENTS = {"births": 1, "deaths": -1, "net_international_migration": 1}
+
+
+def read_components(
+    path: Path, ids: pd.Index, id_column: str, last_month: int, exclude: Sequence[str] = ()
+) -> pd.DataFrame:
+    """`id`, the components, and the decimal year at which their twelve months `end`: after `last_month` of `year`."""
+    table = read_table(path, [id_column, "year", "births", "deaths"], list(COMPONENTS))
+    table, matched = match_rows(table, id_column, ["births", "deaths"], ids, exclude)
+    years = table.years()
+    table.refuse_repeats(matched + " in " + years.astype("str"), "id")
+    ends = {year: decimal_year(date(year + last_month // 12, last_month % 12 + 1, 1)) for year in years.unique()}
+    events = {
+        name: table.numbers(name, whole=True, signed=name.startswith("net")) if name in table.cells else 0.0
+        for name in COMPONENTS
+    }
+    return pd.DataFrame({"id": matched, "end": years.map(ends), **events}).sort_values(["id", "end"], ignore_index=True)

@@ -1,0 +1,41 @@
+"""Future totals that a user gives for the country or its regions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from popflow.errors import InputError, suggestion
+from popflow.inputs.tables import fold, read_table
+
+COUNTRY = ""
+FURTHEST_YEARS = 150
+
+
+def read_totals(path: Path, regions: Sequence[str], last_census: int) -> pd.DataFrame:
+    """`region, year, population` on 1 July, from the last census's year on. The country's region is empty."""
+    table = read_table(path, ["year", "population"], ["region"])
+    table = table.where(table.has_digits(["population"]))
+    spelt = {"country": COUNTRY, "total": COUNTRY, COUNTRY: COUNTRY} | {fold(region): region for region in regions}
+    named = table.cells.get("region", pd.Series(COUNTRY, index=table.cells.index))
+    totals = pd.DataFrame(
+        {
+            "region": named.map(fold).map(spelt),
+            "year": table.years(),
+            "population": table.numbers("population", whole=True),
+        }
+    )
+    for row in totals.index[totals.region.isna()]:
+        raise table.fault(
+            row, f'no region "{named[row]}". {suggestion(named[row], regions)} Leave it empty for the country.'
+        )
+    for row in totals.index[totals.population <= 0]:
+        raise table.fault(row, "a total must be above zero. Correct it or delete the row.")
+    table.refuse_repeats((totals.region + " " + totals.year.astype("str")).str.strip(), "total for")
+    if (totals.year < last_census).all():
+        raise InputError(f"{path}: every year is before the census of {last_census}. Give totals for the years ahead.")
+    for row in totals.index[totals.year > last_census + FURTHEST_YEARS]:
+        raise table.fault(
+            row, f"over {FURTHEST_YEARS} years after the last census. Correct the year or delete the row."
+        )
+    return totals[totals.year >= last_census].sort_values(["region", "year"])

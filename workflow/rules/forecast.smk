@@ -1,0 +1,112 @@
+FULL_STUDY = dict(STUDY)
+if "components" in FILES:
+    FULL_STUDY["components"] = rules.read_components.output.components
+if HAS_AMENITIES:
+    FULL_STUDY |= dict(rules.count_amenities.output.items(), catchments=rules.measure_catchments.output.catchments)
+
+
+rule launch_forecasters:
+    """Launch every forecaster from every past census, on what was known then."""
+    input:
+        **FULL_STUDY,
+    output:
+        record=WORK / "record.parquet",
+    log:
+        LOGS / "launch_forecasters.log",
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    resources:
+        mem_mb=4000,
+    params:
+        breaks=config["census"]["breaks"],
+    script:
+        "../scripts/launch_forecasters.py"
+
+
+rule backtest_headline:
+    """Combine the forecasters at each past launch, and again without each part."""
+    input:
+        **STUDY,
+        record=rules.launch_forecasters.output.record,
+    output:
+        honest=WORK / "honest_record.parquet",
+        backtest=WORK / "backtests.parquet",
+        ablations=WORK / "ablations.parquet",
+    log:
+        LOGS / "backtest_headline.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        published=config["backtests"],
+    script:
+        "../scripts/backtest_headline.py"
+
+
+rule forecast_population:
+    """Forecast every locality and region from the last census to the horizon."""
+    input:
+        **FULL_STUDY,
+        honest=rules.backtest_headline.output.honest,
+        totals=rules.read_totals.output.totals if "totals" in FILES else [],
+    output:
+        forecast=WORK / "forecast.parquet",
+        regions=WORK / "regions.parquet",
+        flagged=WORK / "flagged.parquet",
+        summary=WORK / "forecast_summary.json",
+    log:
+        LOGS / "forecast_population.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        breaks=config["census"]["breaks"],
+        horizon=config["forecast"]["horizon_years"],
+    script:
+        "../scripts/forecast_population.py"
+
+
+rule fit_migration:
+    """Fit the radiation model to every interval, for its weights."""
+    input:
+        **FULL_STUDY,
+    output:
+        weights=WORK / "grm_weights.parquet",
+    log:
+        LOGS / "fit_migration.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        breaks=config["census"]["breaks"],
+    script:
+        "../scripts/fit_migration.py"
+
+
+rule model_flows:
+    """Find the births, deaths and flows that add up to the forecast."""
+    input:
+        **FULL_STUDY,
+        forecast=rules.forecast_population.output.forecast,
+    output:
+        components=WORK / "components.parquet",
+        flows=WORK / "flows.parquet",
+    log:
+        LOGS / "model_flows.log",
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    resources:
+        mem_mb=2000,
+    params:
+        breaks=config["census"]["breaks"],
+        gross_rate=config["forecast"]["gross_migration_rate"],
+    script:
+        "../scripts/model_flows.py"

@@ -1,0 +1,14 @@
+import pandas as pd
+
+from job import load_study, running
+from popflow.forecast.backtests import ablations, backtest_table, chosen, replay
+from popflow.forecast.record import LATER_AMENITIES, with_outcomes
+
+with running() as job:
+    study, record = load_study(job), pd.read_parquet(job.input.record)
+    honest, later = replay(record, study), replay(record, study, LATER_AMENITIES)
+    published = chosen(pd.concat([honest, later[later.protocol == LATER_AMENITIES]]), **job.params.published)
+    with_outcomes(honest, study).to_parquet(job.output.honest)
+    backtest_table(published, study).to_parquet(job.output.backtest)
+    parts = ablations(record, study, set(published.launch))
+    parts[parts.target.isin(published.target)].to_parquet(job.output.ablations)
