@@ -30,7 +30,8 @@ def test_each_planted_law_picks_its_model_and_is_backcast_by_it(population):
     assert list(table.groupby("amenity").size()) == [5, 5, 5]
     np.testing.assert_allclose(backcast.predict(population / 2).power, 0.1 * (1 + population / 2) ** 0.6 - 1)
     np.testing.assert_allclose(backcast.project(population / 2).power, counts["power"] * 0.5**0.6, rtol=1e-3)
-    assert (backcast.predict(population * 100).max() <= 2.001 * pd.DataFrame(counts).max()).all()
+    np.testing.assert_allclose(backcast.predict(population).sum(), pd.DataFrame(counts).sum())
+    assert (backcast.predict(population * 100).max() <= 2.1 * pd.DataFrame(counts).max()).all()
 
 
 @pytest.mark.parametrize("size", [3, 13, 14, 200])

@@ -43,6 +43,12 @@ def test_a_zipped_shapefile_in_metres_comes_back_in_degrees(tmp_path):
     np.testing.assert_allclose(found.bounds, [[1, 0, 2, 1], [0, 0, 1, 1]], atol=1e-9)
 
 
+def test_geoparquet_with_longitudes_up_to_360_is_read(tmp_path):
+    towns = gpd.GeoDataFrame({"id": ["a", "b"]}, geometry=[SQUARE, shapely.box(359, 0, 360, 1)], crs=4326)
+    towns.to_parquet(tmp_path / "towns.parquet")
+    assert read_boundaries(tmp_path / "towns.parquet").geometry["b"].equals(shapely.box(-1, 0, 0, 1))
+
+
 def test_a_bow_tie_is_repaired(tmp_path):
     repaired = read(tmp_path, [SQUARE, shapely.Polygon([(2, 0), (4, 2), (4, 0), (2, 2)])]).geometry["b"]
     assert repaired.is_valid
@@ -61,6 +67,7 @@ def test_a_polygon_over_the_antimeridian_is_cut_there(tmp_path, east):
         ({"polygons": [SQUARE, shapely.Polygon([(0, 0), (1, 1), (2, 2)])]}, "polygon of b .* beyond repair"),
         ({"polygons": [SQUARE, None]}, "polygon of b is missing"),
         ({"polygons": [SQUARE, shapely.box(0, 0, 5e5, 5e5)]}, "coordinate system"),
+        ({"crs": 3857}, "coordinate system"),
         ({"ids": ["a", "a"]}, "duplicate id a"),
         ({"ids": ["a", None]}, "feature 2: the id is empty"),
         ({"id_column": "idd"}, 'no column "idd".*"ID"'),

@@ -29,7 +29,7 @@ SAME = {
     "title": "Population by code, 2010, 2015\n\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
     "units": CLEAN.replace("2015\n", "2015\n,,people,people\n"),
-    "total and footnote": CLEAN + "Total,,1230,1235467\nSource: census of 2015\n",
+    "total and footnote": CLEAN + "Total,,1230,1235467\nSource: censuses of 2000, 2005, 2010, 2012, and 2015\n",
     "lost zeros": CLEAN.replace("\n0", "\n"),
     "thousands commas": CLEAN.replace("1200,1234567", '"1,200","1,234,567"'),
     "thousands points": CLEAN.replace("1200,1234567", "1.200,1.234.567"),
@@ -67,6 +67,10 @@ def test_a_workbook_reads_like_the_csv(tmp_path):
         (CLEAN + "77,Lost,5,5\n", r'no boundary has the id "77" \(row 5\)'),
         (CLEAN.replace("02,Bato,,900\n", ""), "no row for 02"),
         (CLEAN.replace("900", ""), "row 3: 02 has no count"),
+        (CLEAN.replace("02,Bato,,900", "02,800,900"), "row 3: 3 cells under a header of 4"),
+        (CLEAN.replace("2015", "households_2015"), 'no column "2015"'),
+        ("code,2010,,2015,\n,Male,Total,Male,Total\n01,1,2,1,2\n", 'row 2: "2010" is split into "Male", "Total"'),
+        ("Population in thousands\n" + CLEAN, 'title says "in thousands"'),
         ("code,2010,2015\n", "no rows"),
         ("", "empty"),
     ],
@@ -74,6 +78,17 @@ def test_a_workbook_reads_like_the_csv(tmp_path):
 def test_a_fault_is_named_with_its_place(tmp_path, text, message):
     with pytest.raises(InputError, match=f"census.csv.*{message}"):
         read(tmp_path, text)
+
+
+def test_sheets_are_not_guessed_and_a_workbooks_decimals_are_not_thousands(tmp_path):
+    path = tmp_path / "census.xlsx"
+    with pd.ExcelWriter(path) as book:
+        for sheet, count in {"Males": 55, "Total": 110.125}.items():
+            pd.DataFrame({"code": IDS, "2010": count, "habitants": 7}).to_excel(book, sheet_name=sheet, index=False)
+    with pytest.raises(InputError, match="sheets Males, Total"):
+        read_census(path, IDS, "code", DATES, columns={"2015": "habitants"})
+    counts, _ = read_census(path, IDS[:2], "code", DATES, columns={"2015": "habitants"}, sheet="Total", exclude=["13"])
+    np.testing.assert_array_equal(counts, [[110.125, 7]] * 2)
 
 
 def test_decimal_years_count_leap_days():

@@ -33,5 +33,11 @@ def test_a_fault_is_named(tmp_path, text, message):
         read(tmp_path, text)
 
 
+def test_rates_that_ended_long_ago_are_refused(tmp_path):
+    read(tmp_path, CLEAN)
+    with pytest.raises(InputError, match="end in 2011"):
+        read_vital_rates(tmp_path / "rates.csv", last_census=2030)
+
+
 def test_growth_compounds_over_parts_of_years(tmp_path):
     assert natural_growth(read(tmp_path, CLEAN), 2010.75, 2011.5) == pytest.approx(1.021082**0.25 * 1.02**0.5)

@@ -7,6 +7,7 @@ import pytest
 
 from popflow.demo.country import TOWNS, TRUE_WEIGHTS
 from popflow.demo.files import simulate
+from tests.workflow.checks import check_forecast
 from tests.workflow.runner import planned, snakemake
 
 
@@ -42,6 +43,10 @@ def test_scores_follow_from_the_backtests_and_say_that_they_are_simulated(demo):
         assert score.n == len(rows) == TOWNS
         assert score.mape == pytest.approx(100 * np.mean(abs(rows.predicted - rows.observed) / rows.observed), abs=1e-3)
         assert "Simulated" in score.note
+
+
+def test_the_forecast_adds_up(demo):
+    check_forecast(demo / "out", TOWNS, range(2020, 2031))
 
 
 def test_the_package_describes_every_file_and_no_folder(demo):

@@ -37,11 +37,13 @@ def test_row_order_and_core_count_change_no_result(folder, originals, tmp_path):
     assert set(scores.model) == {"grm-paper", "radiation", "no-change", "national-rates", "national-scaling"}
     assert set(zip(scores.launch, scores.target, scores.n, strict=True)) == {(2010, 2015, 240)}
 
+    assert set(gpd.read_file(folder / "out" / "localities.gpkg").geom_type) == {"Point"}
+
     other = shutil.copytree(originals, tmp_path / "other")
     pd.read_csv(other / "census.csv")[::-1].to_csv(other / "census.csv", index=False, sep=";")
     write_gadm(other, gpd.read_file(other / "map.gpkg")[::-1], "3.6")
     snakemake(other, QUICK, study=STUDY, cores=1)
-    for path in [*(folder / "out").glob("*.csv"), folder / "out" / "flows.parquet"]:
+    for path in [*(folder / "out").glob("*.csv"), folder / "out" / "flows.parquet", folder / "out" / "localities.gpkg"]:
         assert path.read_bytes() == (other / "out" / path.name).read_bytes(), path.name
 
     shutil.copy2(originals / "census.csv", other / "census.csv")

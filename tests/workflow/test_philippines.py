@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from tests.workflow.checks import check_forecast, check_targets, read
 from tests.workflow.runner import HOME, snakemake
 
 
@@ -33,3 +34,28 @@ def test_every_amenity_is_counted_or_reported(results):
     left_out = 37_210 - rows["count"][rows.source == "observed"].sum()
     assert 0 < left_out < 213
     assert f"Left out: {left_out:.0f} " in (results / "notes.txt").read_text()
+
+
+@pytest.mark.parametrize(("launch", "target"), [(2010, 2015), (2015, 2020)])
+def test_the_headline_meets_its_targets(results, launch, target):
+    check_targets(results, launch, target, 1634, mape=3.95)
+
+
+def test_the_forecast_adds_up(results):
+    check_forecast(results, 1634, range(2020, 2031))
+
+
+def test_later_amenities_are_scored_apart_and_labelled(results):
+    scores = (
+        read(results, "scores.csv")
+        .query("model == 'popflow' and launch == 2010 and target == 2020")
+        .set_index("protocol")
+    )
+    assert scores.mape["honest"] != scores.mape["later-amenities"]
+    assert "stand-in" in scores.note["later-amenities"]
+
+
+def test_the_inflated_counts_of_2007_are_flagged(results, shared):
+    regions = pd.read_csv(shared / "philippines" / "census.csv", dtype=str).set_index("psgc").region
+    spikes = read(results, "flagged_counts.csv").query("year == 2007 and kind == 'spike' and count > expected")
+    assert regions[spikes.id].str.contains("Muslim Mindanao").sum() > 40

@@ -6,7 +6,8 @@ from scipy.optimize import brentq
 from popflow.flows.radiation import Radiation
 
 ITERATIONS, MEMORY = 60, 8
-LARGEST_STEP, WIDEST_LOG_PULL = 0.5, 12
+LARGEST_STEP = 0.5
+RESTRAINT = 0.01
 
 
 def gross_moves(population: np.ndarray, net: np.ndarray, gross_rate: float) -> tuple[np.ndarray, np.ndarray]:
@@ -27,25 +28,23 @@ def gross_moves(population: np.ndarray, net: np.ndarray, gross_rate: float) -> t
 
 
 def calibrate(
-    law: Radiation, arrivals: np.ndarray, departures: np.ndarray, pull: np.ndarray
+    law: Radiation, arrivals: np.ndarray, departures: np.ndarray, prior: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The pull and would-be movers that give these departures exactly and these arrivals as nearly as found.
+    """The pull and would-be movers that give these departures exactly and these arrivals nearly.
 
-    Each pull is scaled by the arrivals that it lacks, starting from `pull`. Anderson's mixing of the last few steps
-    speeds up the slow, country-wide part.
+    Each pull is scaled by the arrivals that it lacks, and drawn weakly back to `prior`. Half of the law's movers stop
+    at the nearest place, so it cannot carry a drift across a country, and would distort every pull in trying.
+    Anderson's mixing of the last few steps speeds up the iteration.
     """
-    logged = np.log(pull)
+    shift = np.zeros(len(prior))
     points: list[np.ndarray] = []
     steps: list[np.ndarray] = []
-    best = (np.inf, pull, departures)
     for _ in range(ITERATIONS):
-        pull = np.exp(np.maximum(logged - logged.max(), np.median(logged) - logged.max() - WIDEST_LOG_PULL))
+        pull = prior * np.exp(shift)
         movers = departures / np.maximum(1 - pull / pull.sum(), 1e-9)
-        reached = law.totals(pull, movers)[0]
-        if (missed := np.abs(reached - arrivals).sum()) < best[0]:
-            best = (missed, pull, movers)
-        points, steps = [*points[-MEMORY:], logged], [*steps[-MEMORY:], np.log(arrivals / reached) / 2]
+        lacking = np.log(arrivals / law.totals(pull, movers)[0])
+        points, steps = [*points[-MEMORY:], shift], [*steps[-MEMORY:], (lacking - RESTRAINT * shift) / 2]
         changes = np.diff(steps, axis=0).T
         mix = np.linalg.lstsq(changes, steps[-1], rcond=1e-6)[0]
-        logged = logged + np.clip(steps[-1] - (np.diff(points, axis=0).T + changes) @ mix, -LARGEST_STEP, LARGEST_STEP)
-    return best[1], best[2]
+        shift = shift + np.clip(steps[-1] - (np.diff(points, axis=0).T + changes) @ mix, -LARGEST_STEP, LARGEST_STEP)
+    return pull, movers

@@ -22,14 +22,14 @@ def account_for(
     the country's births and deaths, and whatever the flows could not carry.
     """
     people = forecast.pivot(index="id", columns="year", values="population").loc[known.localities.index]
-    components, flows, pull = [], [], known.population
+    components, flows = [], []
     for before, year in tqdm(list(pairwise(people.columns)), desc="Modelling flows", unit="year", disable=not progress):
         middle, change = (people[year] + people[before]).to_numpy() / 2, (people[year] - people[before]).to_numpy()
         births, deaths = (_events(known, name, year, middle) for name in ("births", "deaths"))
         external = known.local_rates.recent("net_international_migration") * middle
         external += (change - births + deaths - external).sum() * middle / middle.sum()
         with threadpool_limits(1):
-            pull, movers = calibrate(law, *gross_moves(middle, change - births + deaths - external, gross_rate), pull)
+            pull, movers = calibrate(law, *gross_moves(middle, change - births + deaths - external, gross_rate), middle)
         arrivals, departures = law.totals(pull, movers)
         parts = {
             "births": births,

@@ -35,7 +35,7 @@ class Known(Study):
     @cached_property
     def populations(self) -> np.ndarray:
         """Localities × censuses, with gaps filled."""
-        return np.maximum(self.censuses.filled().to_numpy(), FEWEST_PEOPLE)
+        return np.maximum(self.censuses.filled().to_numpy(), FEWEST_PEOPLE, order="C")
 
     @property
     def population(self) -> np.ndarray:
@@ -55,9 +55,10 @@ class Known(Study):
 
     @cached_property
     def nearest(self) -> np.ndarray:
-        """Each locality's nearest others, by position."""
+        """Each locality's nearest others, by position. A lone one is its own."""
         points = unit_vectors(self.localities.lon, self.localities.lat)
-        return KDTree(points).query(points, np.arange(2, min(MOST_NEIGHBOURS, len(points) - 1) + 2))[1]
+        ranks = list(range(2, min(MOST_NEIGHBOURS + 1, len(points)) + 1))
+        return KDTree(points).query(points, ranks or [1])[1]
 
     @cached_property
     def _power_law(self) -> Backcast | None:

@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from popflow.forecast.forecasters import FORECASTERS, run_forecasters
+from popflow.forecast.growth import flagged_counts
+from popflow.forecast.known import known_at
+from popflow.forecast.members.migration import Migration
+from popflow.forecast.members.state_space import covariance
+from popflow.forecast.record import targets
+from tests.oracles import radiation_flows
+from tests.studies import amenities_of, drifting_counts, study_of
+
+YEARS = [1990, 1995, 2000, 2005, 2010]
+FIVE = np.array([5.0])
+
+
+def test_the_demographers_methods_match_sums_done_by_hand():
+    known = known_at(study_of([[1000, 1200], [1000, 900], [2000, 2300]], [2000, 2010]), 2010)
+    now, total = np.array([1200, 900, 2300]), known.national.total(FIVE)[0]
+    trend = np.array([1.2, 0.9, 1.15])
+    variable = np.array([100, 900 * (0.9**0.5 - 1), 150])
+    variable += abs(variable) * (total - 4400 - variable.sum()) / abs(variable).sum()
+    damped = now * trend ** (sum(0.8**year for year in range(1, 6)) / 10)
+    expected = {
+        "no-change": now,
+        "national-rates": now * 1.01**5,
+        "constant-share": now * total / 4400,
+        "share-of-growth": now + np.array([200, -100, 300]) / 400 * (total - 4400),
+        "linear": [1300, 850, 2450],
+        "exponential": now * trend**0.5,
+        "damped-share": damped * total / damped.sum(),
+        "wilson": (now * total / 4400 + now + variable) / 2,
+    }
+    for name, forecast in run_forecasters(known, FIVE, expected).items():
+        np.testing.assert_allclose(forecast[:, 0], expected[name], err_msg=name)
+
+
+def test_the_nation_keeps_its_gap_to_the_vital_rates_and_damps_their_trend():
+    study = study_of(np.outer([100, 300], (1.01 * 0.997) ** (np.array(YEARS) - 1990)), YEARS)
+    now = study.censuses.counts[2010].sum()
+    assert known_at(study, 2010).national.total(FIVE)[0] == pytest.approx(now * (1.01 * 0.997) ** 5)
+    falling = study.rates.assign(births=0.02 - 0.0003 * (study.rates.index - 2009))
+    falling.loc[2009, "deaths"] = 0.05
+    projected = known_at(replace(study, rates=falling), 2010).national.rates
+    np.testing.assert_allclose(projected.loc[2011], [0.02 - 0.0003 * (0.8 + 0.64), 0.01])
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 1000), st.sampled_from([2, 3, 40]), st.integers(2, 5))
+def test_every_forecast_is_positive_on_wild_series_with_gaps_and_zeros(seed, size, censuses):
+    random = np.random.default_rng(seed)
+    counts = random.lognormal(6, 2, (size, censuses)).round() * (random.random((size, censuses)) > 0.1)
+    counts[1:, 1:][random.random((size - 1, censuses - 1)) < 0.2] = np.nan
+    counts[-1] = [np.nan] * (censuses - 1) + [50]
+    known, years = known_at(study_of(counts, YEARS[:censuses]), YEARS[censuses - 1]), np.array([0.0, 1, 30])
+    for name, forecast in run_forecasters(known, years).items():
+        assert (np.isfinite(forecast) & (forecast > 0)).all(), name
+        np.testing.assert_allclose(forecast[:, 0], known.population, err_msg=name)
+
+
+def test_the_models_beat_constant_shares_where_trends_persist():
+    years = [*YEARS, 2015]
+    counts = drifting_counts(300, years)
+    forecasts = run_forecasters(known_at(study_of(counts, years), 2010), FIVE)
+    errors = {name: np.abs(forecast[:, 0] / counts[:, -1] - 1).mean() for name, forecast in forecasts.items()}
+    assert all(
+        errors[name] < 0.85 * errors["constant-share"] for name, member in FORECASTERS.items() if not member.baseline
+    )
+
+
+def test_a_spike_and_a_loss_of_land_are_flagged_and_not_carried_on():
+    clean = drifting_counts(200, YEARS)
+    dirty = clean.copy()
+    dirty[10, 3] *= 1.5
+    dirty[20, 2:] *= 0.6
+    dirty[30, 4] *= 2
+    known = known_at(study_of(dirty, YEARS), 2010)
+    flagged = flagged_counts(known.censuses, known.growth).set_index("id")
+    assert flagged[["year", "kind"]].T.to_dict("list") == {
+        "t010": [2005, "spike"],
+        "t020": [2000, "step"],
+        "t030": [2010, "latest"],
+    }
+    assert flagged.expected["t010"] == pytest.approx(clean[10, 3], rel=0.05)
+    growth = [
+        run_forecasters(k, FIVE, ["neighbours"])["neighbours"][:, 0] / k.population
+        for k in (known, known_at(study_of(clean, YEARS), 2010))
+    ]
+    np.testing.assert_allclose(*growth, atol=0.02)
+
+
+def test_a_declared_break_is_neither_fitted_nor_scored():
+    counts = drifting_counts(60, YEARS)
+    rebased = counts * np.where(np.array(YEARS) >= 2000, 1, np.random.default_rng(0).uniform(0.5, 2, (60, 1)))
+    studies = [study_of(values, YEARS, breaks=[2000]) for values in (counts, rebased)]
+    forecasts = [run_forecasters(known_at(study, 2010), FIVE, ["linear", "neighbours"]) for study in studies]
+    np.testing.assert_allclose(forecasts[0]["linear"], forecasts[1]["linear"])
+    np.testing.assert_allclose(forecasts[0]["neighbours"], forecasts[1]["neighbours"], rtol=0.005)
+    assert [targets(studies[0], launch) for launch in (1990, 1995, 2000)] == [[1995], [], [2005, 2010]]
+
+
+def test_the_state_space_covariance_matches_a_simulation():
+    random, times, step = np.random.default_rng(0), np.array([0.0, 5, 8, 18]), 0.05
+    trend, level, levels = random.normal(0, 0.01, 20_000), np.zeros(20_000), []
+    for tick in range(round(times[-1] / step) + 1):
+        if np.isclose(tick * step, times).any():
+            levels.append(level + random.normal(0, 0.02, 20_000))
+        level = level + trend * step + random.normal(0, 0.005 * step**0.5, 20_000)
+        trend = trend * np.exp(-step / 12) + random.normal(0, 0.01 * (1 - np.exp(-2 * step / 12)) ** 0.5, 20_000)
+    np.testing.assert_allclose(covariance(times, 12, 0.01, 0.005, 0.02), np.cov(np.diff(levels, axis=0)), rtol=0.08)
+
+
+def test_the_radiation_member_finds_an_amenity_that_draws_people():
+    study = study_of(drifting_counts(60, [2000, 2005]), [2000, 2005], natural=0)
+    people, random = study.censuses.counts[2000].to_numpy(), np.random.default_rng(0)
+    counts = pd.DataFrame(random.poisson(3, (60, 2)), index=study.localities.index, columns=["draws", "idle"])
+    flows = radiation_flows(
+        study.localities[["lon", "lat"]].to_numpy(), people * (1 + counts.draws.to_numpy() / 3), 0.02 * people
+    )
+    study = study_of(np.c_[people, people + 5 * (flows.sum(axis=0) - flows.sum(axis=1))], [2000, 2005], natural=0)
+    weights = Migration(
+        known_at(replace(study, amenities=replace(amenities_of(study, 2000), counts=counts)), 2005)
+    ).weights
+    assert weights.draws > 3 * abs(weights.idle)

@@ -1,0 +1,26 @@
+import pandas as pd
+import pytest
+
+from popflow.errors import InputError
+from popflow.inputs.components import read_components
+from popflow.inputs.totals import read_totals
+
+
+def test_components_end_with_their_last_month(tmp_path):
+    (tmp_path / "c.csv").write_text("ID;Year;Births;Deaths;Net international migration\n1;2015;1.200;30;-4\n")
+    for month, end in ((12, 2016), (6, 2015 + 181 / 365)):
+        assert read_components(tmp_path / "c.csv", pd.Index(["01"]), "id", month).iloc[0].tolist() == [
+            "01",
+            end,
+            1200,
+            30,
+            -4,
+        ]
+
+
+def test_totals_name_regions_in_any_case_and_the_country_by_a_blank(tmp_path):
+    path = tmp_path / "totals.csv"
+    path.write_text("year,region,population\n2010,,5\n2030,NORTH,20\n2030,,50\n")
+    assert read_totals(path, ["North"], 2020).to_numpy().tolist() == [["", 2030, 50], ["North", 2030, 20]]
+    with pytest.raises(InputError, match=r'row 3: no region "NORTH"\. Did you mean "Northe"'):
+        read_totals(path, ["Northe"], 2020)

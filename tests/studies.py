@@ -1,0 +1,34 @@
+"""Small simulated studies."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from popflow.forecast.study import Amenities, Study
+from popflow.geography.residents import Catchments
+from popflow.inputs.census import Censuses
+
+
+def study_of(counts, years, natural=0.01, **more):
+    """Censuses on 1 January, places on a line in six regions, and constant vital rates."""
+    size = len(counts)
+    ids = pd.Index([f"t{at:03}" for at in range(size)], name="id")
+    places = {"lon": np.sqrt(np.arange(size)) / 3, "lat": 0.0, "area_km2": 10.0 + np.arange(size) % 7}
+    localities = pd.DataFrame(
+        {"name": ids, "region": [f"r{6 * at // size}" for at in range(size)], **places}, index=ids
+    )
+    table = pd.DataFrame(np.array(counts, dtype=float), index=ids, columns=[f"{year}-01-01" for year in years])
+    rates = pd.DataFrame({"births": 0.01 + natural, "deaths": 0.01}, index=range(years[0] - 10, years[-1] + 5))
+    return Study(localities, Censuses.from_table(table), rates, **more)
+
+
+def drifting_counts(size, years, seed=0):
+    random = np.random.default_rng(seed)
+    trend = np.outer(random.normal(0.01, 0.01, size), np.array(years) - years[0])
+    return random.lognormal(9, 1, (size, 1)) * np.exp(trend + random.normal(0, 0.01, trend.shape))
+
+
+def amenities_of(study, time, seed=0):
+    people = study.censuses.filled().iloc[:, 0]
+    counts = pd.DataFrame({"school": np.random.default_rng(seed).poisson(people / 2000)}, index=people.index)
+    return Amenities(counts, time, Catchments(sparse.eye_array(len(people), format="csr")))

@@ -1,0 +1,46 @@
+"""What must hold in every results folder."""
+
+import numpy as np
+import pandas as pd
+
+
+def read(results, name):
+    return pd.read_csv(results / name, dtype={"id": str})
+
+
+def check_forecast(results, localities, years):
+    forecast, regions, components = (read(results, f"{name}.csv") for name in ("forecast", "regions", "components"))
+    people = forecast.pivot(index="id", columns="year", values="population")
+    assert people.shape == (localities, len(years))
+    assert list(people.columns) == list(years)
+    for table in (forecast, regions):
+        ordered = table[["low95", "low80", "population", "high80", "high95"]].to_numpy()
+        assert (ordered > 0).all()
+        assert (np.diff(ordered) >= 0).all()
+    for level, rows in regions.groupby(regions.id == "country"):
+        np.testing.assert_allclose(
+            rows.groupby("year").population.sum(), people.sum(), atol=0.1, err_msg=f"country: {level}"
+        )
+
+    parts = components.set_index(["id", "year"])
+    change = parts.births - parts.deaths + parts.arrivals - parts.departures + parts.residual
+    np.testing.assert_allclose(change.unstack(), people.diff(axis=1).iloc[:, 1:], atol=1e-3)
+    assert (parts.drop(columns="residual") >= 0).all(axis=None)
+    flows = pd.read_parquet(results / "flows.parquet").query("model == 'popflow'")
+    for end, total in (("origin", parts.departures), ("destination", parts.arrivals)):
+        np.testing.assert_allclose(
+            flows.groupby([end, "year"]).flow.sum().reindex(total.index, fill_value=0), total, atol=1e-3
+        )
+
+
+def check_targets(results, launch, target, localities, mape):
+    """The headline's honest score, worked out again from backtests.csv."""
+    run = f"protocol == 'honest' and launch == {launch} and target == {target}"
+    rows, scores = (
+        read(results, "backtests.csv").query(f"model == 'popflow' and {run}"),
+        read(results, "scores.csv").query(run),
+    )
+    assert len(rows) == localities
+    assert 100 * (rows.predicted / rows.observed - 1).abs().mean() <= mape
+    assert 0.72 <= rows.observed.between(rows.low80, rows.high80).mean() <= 0.88
+    assert scores.set_index("model").difference_high95["popflow"] < 0

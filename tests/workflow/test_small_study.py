@@ -1,0 +1,53 @@
+"""Two censuses, three towns, no amenities, and totals from the user."""
+
+import geopandas as gpd
+import pytest
+import shapely
+
+from tests.workflow.checks import check_forecast, read
+from tests.workflow.runner import planned, snakemake
+
+FILES = {
+    "study.yaml": """
+study: small
+boundaries: {file: towns.shp}
+census: {file: census.csv, dates: [2010-03-01, 2020-11-01]}
+vital_rates: {file: rates.csv}
+forecast: {horizon_years: 4, totals: totals.csv}
+""",
+    "census.csv": "id,name,region,2010,2020\na,=1+1,North,1000,1200\nb,Bay,North,,300\nc,Cove,South,40,0\n",
+    "rates.csv": "year,births_per_1000,deaths_per_1000\n2015,20,8\n",
+    "totals.csv": "year,region,population\n2023,,1700\n2023,South,10\n",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    for name, text in FILES.items():
+        (folder / name).write_text(text)
+    towns = [shapely.box(at, 0, at + 1, 1) for at in (0, 1, 3)]
+    gpd.GeoDataFrame({"id": list("abc")}, geometry=towns, crs=4326).to_file(folder / "towns.shp")
+    snakemake(folder, study=folder / "study.yaml")
+    return folder
+
+
+def test_every_town_gets_a_forecast_that_meets_the_totals(folder):
+    check_forecast(folder / "out", 3, range(2020, 2025))
+    regions = read(folder / "out", "regions.csv").query("year == 2023")
+    assert dict(zip(regions.id, regions.population, strict=True)) == {"country": 1700, "North": 1690, "South": 10}
+    assert read(folder / "out", "forecast.csv").name[0] == "'=1+1"
+    assert set(gpd.read_file(folder / "out" / "localities.gpkg").geom_type) == {"Polygon"}
+
+
+def test_the_default_width_is_labelled(folder):
+    assert read(folder / "out", "scores.csv").empty
+    assert "default width" in (folder / "out" / "notes.txt").read_text()
+
+
+def test_a_horizon_reruns_no_backtest_and_a_shapefiles_table_reruns_all(folder):
+    rules = planned(folder, "forecast={horizon_years: 5}", study=folder / "study.yaml")
+    assert "forecast_population" in rules
+    assert "launch_forecasters" not in rules
+    (folder / "towns.dbf").touch()
+    assert "read_localities" in planned(folder, study=folder / "study.yaml")
