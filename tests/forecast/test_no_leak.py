@@ -35,7 +35,7 @@ def scrambled(study, after):
     rates.loc[after:] *= random.uniform(0.2, 3, rates.loc[after:].shape)
     components.loc[components.end > after, ["births", "deaths", "net_international_migration"]] *= [3, 0.1, -2]
     amenities = amenities_of(study, study.amenities.time, seed=3) if study.amenities.time > after else study.amenities
-    changes = {"rates": rates, "components": components, "amenities": amenities, "breaks": [2015]}
+    changes = {"rates": rates, "components": components, "amenities": amenities}
     return replace(study, censuses=replace(study.censuses, counts=counts), **changes)
 
 

@@ -52,7 +52,7 @@ class Growth:
 
 
 def measure_growth(censuses: Censuses, populations: np.ndarray, breaks: Sequence[int]) -> Growth:
-    counted, times = np.ascontiguousarray(censuses.counts.notna()), censuses.times.to_numpy()
+    counted, times = censuses.counts.notna().to_numpy(), censuses.times.to_numpy()
     within_series = (
         np.maximum.accumulate(counted, axis=1)[:, :-1] & np.maximum.accumulate(counted[:, ::-1], axis=1)[:, -2::-1]
     )

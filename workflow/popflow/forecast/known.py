@@ -35,7 +35,7 @@ class Known(Study):
     @cached_property
     def populations(self) -> np.ndarray:
         """Localities × censuses, with gaps filled."""
-        return np.maximum(self.censuses.filled().to_numpy(), FEWEST_PEOPLE, order="C")
+        return np.maximum(self.censuses.filled().to_numpy(), FEWEST_PEOPLE)
 
     @property
     def population(self) -> np.ndarray:

@@ -46,8 +46,7 @@ class Censuses:
 
     def filled(self) -> pd.DataFrame:
         """The counts with each gap interpolated as a share of the country. A locality never counted holds nobody."""
-        # Sums round by memory layout, which pandas does not keep.
-        counts = np.ascontiguousarray(self.counts)
+        counts = self.counts.to_numpy()
         both = ~np.isnan(counts[:, 1:] + counts[:, :-1])
         before, after = np.sum(counts[:, :-1], axis=0, where=both), np.sum(counts[:, 1:], axis=0, where=both)
         growth = np.divide(after, before, out=np.ones_like(after), where=(before > 0) & (after > 0))
