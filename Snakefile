@@ -9,6 +9,8 @@ include: "workflow/rules/localities.smk"
 include: "workflow/rules/amenities.smk"
 include: "workflow/rules/paper.smk"
 include: "workflow/rules/forecast.smk"
+include: "workflow/rules/effects.smk"
+include: "workflow/rules/replicate.smk"
 include: "workflow/rules/publish.smk"
 
 
@@ -29,3 +31,13 @@ rule forecast:
     """Forecasts and their scores."""
     input:
         FORECAST_RESULTS,
+
+
+rule replicate:
+    """The paper's whole experiment, with its leaks and without."""
+    input:
+        lambda _: (
+            rules.publish_replication.output
+            if config["models"]
+            else sys.exit("Error: replicate needs three censuses with no break between them.")
+        ),

@@ -24,3 +24,11 @@ models:
     features: [amenities]
     alpha: shared
     amenities: observed
+
+training: {realisations: 32}
+
+scenarios:
+  new-hospitals:
+    - {place: Simulated Town 12, from: 2024, add: {hospital: 2}}
+  decline:
+    - {place: Simulated Town 40, from: 2024, pull_percent: -20}

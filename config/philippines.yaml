@@ -26,3 +26,9 @@ amenities:
   credit: Schools from the Department of Education (2013–14); the rest © OpenStreetMap contributors (ODbL, 2021–25)
 
 paper: {base: 2007, calibration: 2010, test: 2015}
+
+scenarios:
+  tagum-universities:
+    - {place: Tagum, from: 2026, add: {university: 2}}
+  tacloban-decline:
+    - {place: Tacloban, from: 2026, pull_percent: -20}

@@ -28,11 +28,13 @@ files, text that a spreadsheet would run as a formula starts with an apostrophe.
 def setting_rows(schema, prefix=""):
     for name, rule in schema["properties"].items():
         if rule.get("type") == "object" and not prefix:
-            inner = rule["additionalProperties"]
+            inner = rule["additionalProperties"] and rule["additionalProperties"].get(
+                "items", rule["additionalProperties"]
+            )
             yield f"| **`{prefix}{name}`** | | {rule['description']} |"
             yield from setting_rows(inner or rule, f"{prefix}{name}." + ("NAME." if inner else ""))
             continue
-        value = yaml.safe_dump(rule.get("default"), default_flow_style=True).splitlines()[0]
+        value = yaml.safe_dump(rule.get("default"), default_flow_style=True, width=10_000).splitlines()[0]
         default = "required" if "default" not in rule else "" if rule["default"] is None else f"`{value}`"
         choices = " One of " + ", ".join(f"`{choice}`" for choice in rule["enum"]) + "." if "enum" in rule else ""
         yield f"| `{prefix}{name}` | {default} | {rule['description']}{choices} |"

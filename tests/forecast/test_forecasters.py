@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,11 +8,9 @@ from hypothesis import strategies as st
 from popflow.forecast.forecasters import FORECASTERS, run_forecasters
 from popflow.forecast.growth import flagged_counts
 from popflow.forecast.known import known_at
-from popflow.forecast.members.migration import Migration
 from popflow.forecast.members.state_space import covariance
 from popflow.forecast.record import targets
-from tests.oracles import radiation_flows
-from tests.studies import amenities_of, drifting_counts, study_of
+from tests.studies import drifting_counts, study_of
 
 YEARS = [1990, 1995, 2000, 2005, 2010]
 FIVE = np.array([5.0])
@@ -115,15 +112,25 @@ def test_the_state_space_covariance_matches_a_simulation():
     np.testing.assert_allclose(covariance(times, 12, 0.01, 0.005, 0.02), np.cov(np.diff(levels, axis=0)), rtol=0.08)
 
 
-def test_the_radiation_member_finds_an_amenity_that_draws_people():
-    study = study_of(drifting_counts(60, [2000, 2005]), [2000, 2005], natural=0)
-    people, random = study.censuses.counts[2000].to_numpy(), np.random.default_rng(0)
-    counts = pd.DataFrame(random.poisson(3, (60, 2)), index=study.localities.index, columns=["draws", "idle"])
-    flows = radiation_flows(
-        study.localities[["lon", "lat"]].to_numpy(), people * (1 + counts.draws.to_numpy() / 3), 0.02 * people
-    )
-    study = study_of(np.c_[people, people + 5 * (flows.sum(axis=0) - flows.sum(axis=1))], [2000, 2005], natural=0)
-    weights = Migration(
-        known_at(replace(study, amenities=replace(amenities_of(study, 2000), counts=counts)), 2005)
-    ).weights
-    assert weights.draws > 3 * abs(weights.idle)
+def test_three_censuses_blame_the_right_count():
+    counts = drifting_counts(90, [2000, 2010, 2020])
+    clean = counts.copy()
+    counts[5, 1] *= 3
+    counts[6, 2], counts[7, 2] = 0, np.nan
+    known = known_at(study_of(counts, [2000, 2010, 2020]), 2020)
+    flagged = flagged_counts(known.censuses, known.growth).set_index("id")
+    assert flagged[["year", "kind"]].T.to_dict("list") == {
+        "t005": [2010, "spike"],
+        "t006": [2020, "latest"],
+        "t007": [2020, "missing"],
+    }
+    np.testing.assert_allclose(flagged.expected, [clean[5, 1], clean[6, 2], clean[7, 2]], rtol=0.15)
+
+
+def test_towns_carved_out_of_others_leave_the_national_projection_alone():
+    whole = drifting_counts(60, [2000, 2010, 2020])
+    split = np.r_[whole, np.full((15, 3), np.nan)]
+    split[60:, 2] = 0.3 * whole[:15, 2]
+    split[:15, 2] *= 0.7
+    totals = [known_at(study_of(counts, [2000, 2010, 2020]), 2020).national.total(FIVE)[0] for counts in (whole, split)]
+    assert totals[1] == pytest.approx(totals[0], rel=0.002)

@@ -38,8 +38,9 @@ def test_pull_stays_positive_under_any_weights(weights):
     assert (pull(torch.tensor(FEATURES), torch.tensor(weights, dtype=torch.float64)[:, None]) > 0).all()
 
 
-def test_a_shared_alpha_recovers_planted_weights_despite_a_gap():
-    fit = train(law(), FEATURES, PEOPLE, np.r_[np.nan, OBSERVED[1:]], TRAINING, shared_alpha=True)
+@pytest.mark.parametrize("loss", ["squared", "mape", "log"])
+def test_a_shared_alpha_recovers_planted_weights_despite_a_gap(loss):
+    fit = train(law(), FEATURES, PEOPLE, np.r_[np.nan, OBSERVED[1:]], replace(TRAINING, loss=loss), shared_alpha=True)
     np.testing.assert_allclose(fit.weights.T, [WEIGHTS / np.linalg.norm(WEIGHTS)] * 3, atol=0.01)
     np.testing.assert_allclose(fit.alpha, 0.03, rtol=0.01)
 

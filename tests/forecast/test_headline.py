@@ -93,11 +93,18 @@ def scaled(*totals):
 
 def test_totals_are_met_and_reached_evenly():
     np.testing.assert_allclose(scaled(("", 2022, 121)).sum(), [100, 110, 121, 110 * 1.21])
-    np.testing.assert_allclose(scaled(("north", 2022, 80))[2022], [20, 60, 60])
-    np.testing.assert_allclose(scaled(("north", 2022, 80), ("", 2022, 110))[2022], [20, 60, 30])
+    np.testing.assert_allclose(scaled(("north", 2022, 48))[2022], [12, 36, 60])
+    np.testing.assert_allclose(scaled(("north", 2022, 48), ("", 2022, 110))[2022], [12, 36, 62])
 
 
-@pytest.mark.parametrize(("south", "message"), [([], "leave nobody"), ([("south", 2022, 5)], "add up to 205 in 2022")])
-def test_totals_that_contradict_each_other_are_refused(south, message):
+@pytest.mark.parametrize(
+    ("totals", "message"),
+    [
+        ([("north", 2022, 40), ("south", 2022, 60), ("", 2022, 110)], "add up to 100 in 2022"),
+        ([("south", 2022, 80), ("north", 2022, 0.04)], "too far from the projected 40"),
+        ([("", 2022, 40)], "too far from the projected 100"),
+    ],
+)
+def test_totals_that_cannot_be_meant_are_refused(totals, message):
     with pytest.raises(InputError, match=message):
-        scaled(("north", 2022, 200), ("", 2022, 110), *south)
+        scaled(*totals)

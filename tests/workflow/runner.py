@@ -24,6 +24,8 @@ def snakemake(folder, *settings, study=None, options=(), cores=2, check=True):
     return done.stdout
 
 
-def planned(folder, *settings, **options):
+def planned(folder, *settings, targets=(), **options):
     """The rules that a run would start."""
-    return set(re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, *settings, options=["-n"], **options), re.M))
+    return set(
+        re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, *settings, options=[*targets, "-n"], **options), re.M)
+    )

@@ -69,3 +69,12 @@ def test_a_training_setting_reruns_no_extraction_or_backcast(demo):
 
 def test_a_data_folder_is_not_taken_for_the_demo(tmp_path):
     assert "the study is simulated" in snakemake(tmp_path, "data=elsewhere", check=False)
+
+
+def test_the_strongest_true_amenity_is_detected_and_no_idle_one_is(demo):
+    effects = pd.read_csv(demo / "out" / "weights.csv").query("model == 'grm'").set_index("feature")
+    assert effects.effect["hospital"] == "detected"
+    assert set(effects.effect[["restaurant", "university"]]) == {"no detectable effect"}
+    changes = pd.read_csv(demo / "out" / "scenarios.csv").query("year == 2030").set_index(["scenario", "id"]).change
+    assert changes["new-hospitals"].idxmax().endswith(".12_1")
+    assert changes["decline"].idxmin().endswith(".40_1")

@@ -2,7 +2,7 @@
 
 import copy
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from importlib import import_module
 from importlib.metadata import version
@@ -93,8 +93,21 @@ def files_of(path: Path) -> list[Path]:
     return sorted(part for part in path.rglob("*") if part.is_file()) if path.is_dir() else [path]
 
 
-def uses_amenities(model: Mapping[str, Any]) -> bool:
-    return not set(model["features"]) <= WITHOUT_AMENITIES
+def uses_amenities(features: Sequence[str]) -> bool:
+    return not {factor.strip() for name in features for factor in name.split("*")} <= WITHOUT_AMENITIES
+
+
+def grid(settings: Settings) -> list[dict[str, Settings]]:
+    """The replication's models by name, in a batch for each feature set that the study's inputs allow."""
+    replication, batches = settings["replication"], []
+    for features in replication["feature_sets"]:
+        raw = ["none"] if features in replication["unnormalised"] else []
+        if settings["amenities"]["file"] or not uses_amenities(features):
+            names = dict.fromkeys([*raw, *replication["normalisations"]])
+            batches.append(
+                {f"{' + '.join(features)}/{name}": {"features": features, "normalisation": name} for name in names}
+            )
+    return batches
 
 
 def _with_defaults(value: Any, schema: Settings, place: str) -> Any:
@@ -170,9 +183,11 @@ def _complete_paper(settings: Settings, years: list[int]) -> None:
     for name, model in settings["models"].items():
         if name in TAKEN_NAMES:
             raise InputError(f'Setting "models.{name}": that name is taken. Choose another.')
-        if uses_amenities(model) and not has_amenities:
+        if uses_amenities(model["features"]) and not has_amenities:
             raise InputError(f'Setting "models.{name}.features": without amenities.file, choose population or density.')
-    built_in = {name: model for name, model in BUILT_IN_MODELS.items() if has_amenities or not uses_amenities(model)}
+    built_in = {
+        name: model for name, model in BUILT_IN_MODELS.items() if has_amenities or not uses_amenities(model["features"])
+    }
     settings["models"] = copy.deepcopy(built_in) | settings["models"]
     if not any(paper.values()) and (len(years) < 3 or set(years[-2:]) & set(settings["census"]["breaks"])):
         settings["models"] = {}

@@ -71,25 +71,6 @@ rule forecast_population:
         "../scripts/forecast_population.py"
 
 
-rule fit_migration:
-    """Fit the radiation model to every interval, for its weights."""
-    input:
-        **FULL_STUDY,
-    output:
-        weights=WORK / "grm_weights.parquet",
-    log:
-        LOGS / "fit_migration.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=2000,
-    params:
-        breaks=config["census"]["breaks"],
-    script:
-        "../scripts/fit_migration.py"
-
-
 rule model_flows:
     """Find the births, deaths and flows that add up to the forecast."""
     input:

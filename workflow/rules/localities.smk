@@ -96,6 +96,7 @@ if "totals" in FILES:
             mem_mb=1000,
         params:
             last_census=LAST_CENSUS,
+            region_column=config["census"]["region"] or config["boundaries"]["region"] or "region",
             stamp=settings.stamp(config, FILES["totals"]),
         script:
             "../scripts/read_totals.py"

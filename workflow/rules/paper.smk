@@ -3,7 +3,9 @@ rule train_model:
     input:
         **STUDY,
         backcast=lambda wildcards: (
-            rules.fit_backcast.output.backcast if settings.uses_amenities(config["models"][wildcards.model]) else []
+            rules.fit_backcast.output.backcast
+            if settings.uses_amenities(config["models"][wildcards.model]["features"])
+            else []
         ),
     output:
         weights=WORK / "paper" / "{model}" / "weights.parquet",
@@ -30,7 +32,9 @@ rule forecast_model:
     input:
         **STUDY,
         backcast=lambda wildcards: (
-            rules.fit_backcast.output.backcast if settings.uses_amenities(config["models"][wildcards.model]) else []
+            rules.fit_backcast.output.backcast
+            if settings.uses_amenities(config["models"][wildcards.model]["features"])
+            else []
         ),
         weights=rules.train_model.output.weights,
         alpha=rules.train_model.output.alpha,

@@ -95,7 +95,8 @@ rule publish_backtests:
 rule publish_models:
     """Write the models' weights and flows."""
     input:
-        weights=[rules.fit_migration.output.weights, *expand(rules.train_model.output.weights, model=config["models"])],
+        effects=rules.fit_migration.output.weights,
+        weights=expand(rules.train_model.output.weights, model=config["models"]),
         flows=[rules.model_flows.output.flows, *expand(rules.forecast_model.output.flows, model=config["models"])],
     output:
         weights=RESULTS / "weights.csv",
@@ -108,7 +109,7 @@ rule publish_models:
     resources:
         mem_mb=2000,
     params:
-        models=["grm", *config["models"]],
+        models=list(config["models"]),
     script:
         "../scripts/publish_models.py"
 
@@ -118,13 +119,14 @@ FORECAST_RESULTS = [
     *rules.publish_layer.output,
     *rules.publish_backtests.output,
     *rules.publish_models.output,
+    *rules.run_scenarios.output,
 ]
 
 
 rule describe_results:
     """Write the notes, and the data package that describes every file and input."""
     input:
-        results=[*rules.publish_amenities.output, *FORECAST_RESULTS],
+        results=[*rules.publish_amenities.output, *rules.estimate_population.output, *FORECAST_RESULTS],
         sources=list(FILES.values()),
         tally=rules.count_amenities.output.tally if HAS_AMENITIES else [],
         rates=rules.read_vital_rates.output.rates,

@@ -280,8 +280,8 @@ properties:
           items: {type: string}
           minItems: 1
           description: >-
-            A list from `population`, `density`, `points-of-interest` (the total), `amenities` (every type) and the
-            vocabulary's types.
+            A list from `population`, `density`, the vocabulary's types, `amenities` (every type), `points-of-interest`
+            (their total), `amenities-by-key`, `amenities-merged` and `amenities-representative`. `a*b` is an interaction.
         normalisation:
           type: string
           members: popflow.forecast.normalisations:NORMALISATIONS
@@ -333,3 +333,89 @@ properties:
         maximum: 5
         default: 0.1
         description: The standard deviation of that start, on the logit scale.
+      loss:
+        type: string
+        members: popflow.forecast.losses:LOSSES
+        default: squared
+        description: The error that training minimises.
+
+  replication:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: The grid of the `replicate` target.
+    properties:
+      feature_sets:
+        type: array
+        items: &feature_set {type: array, items: {type: string}, minItems: 1}
+        minItems: 1
+        uniqueItems: true
+        default:
+          - [population]
+          - [density]
+          - [population, density]
+          - [amenities]
+          - [population, amenities]
+          - [density, amenities]
+          - [population, density, amenities]
+          - [points-of-interest]
+          - [population, points-of-interest]
+          - [density, points-of-interest]
+          - [population, density, points-of-interest]
+          - [amenities-by-key]
+          - [amenities-merged]
+          - [amenities-representative]
+        description: Each is a list like `models.NAME.features`. Those that need amenities are skipped without any.
+      normalisations:
+        type: array
+        items: {type: string, members: "popflow.forecast.normalisations:NORMALISATIONS"}
+        minItems: 1
+        default: [min-max, adjusted-z-score, logistic-z-score, percentile]
+        description: Each feature set runs under each of these.
+      unnormalised:
+        type: array
+        items: *feature_set
+        default: [[population], [density]]
+        description: Those of the feature sets that also run unnormalised, as the classic radiation model.
+      start_alphas:
+        type: array
+        items: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+        minItems: 1
+        default: [0.002, 0.01, 0.05]
+        description: The starts tried to show how the error depends on them.
+      stops:
+        type: array
+        items: {type: integer, minimum: 0}
+        minItems: 1
+        default: [0, 10, 30, 100, 300, 1000]
+        description: The numbers of steps tried likewise.
+
+  scenarios:
+    type: object
+    default: {}
+    description: What-if questions by name, each a list of changes.
+    additionalProperties:
+      type: array
+      minItems: 1
+      items:
+        type: object
+        additionalProperties: false
+        required: [place, from]
+        properties:
+          place:
+            type: string
+            description: A locality's name, or its id in quotes.
+          from:
+            type: integer
+            description: The year on whose first day the change takes effect.
+          add:
+            type: object
+            additionalProperties: {type: number}
+            default: {}
+            description: "Amenities gained, or lost if negative, by type: `{university: 2}`."
+          pull_percent:
+            type: number
+            exclusiveMinimum: -100
+            maximum: 1000
+            default: 0
+            description: The change in the locality's pull, such as -20.

@@ -11,5 +11,5 @@ with running() as job:
     law = Radiation(sort_neighbours(study.localities.lon, study.localities.lat), job.threads)
     experiment = Experiment(study, law, Model(**job.params.model), job.params.base, job.params.calibration)
     fit = experiment.train(Training(**job.params.training, seed=job.params.seed), f"Training {job.wildcards.model}")
-    pd.DataFrame(fit.weights, index=experiment.normalise.names).rename(columns=str).to_parquet(job.output.weights)
+    pd.DataFrame(fit.weights, index=experiment.features.names).rename(columns=str).to_parquet(job.output.weights)
     pd.DataFrame(fit.alpha, index=study.localities.index).rename(columns=str).to_parquet(job.output.alpha)

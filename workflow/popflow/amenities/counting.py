@@ -18,7 +18,7 @@ def count_amenities(
     """Counts by locality (rows) and amenity type (columns), and a tally of what became of the objects.
 
     Each object counts once. A point in several localities goes to the first, and one in none to the nearest within
-    `snap_m` metres.
+    `snap_m` metres. The counts' `attrs["keys"]` has the key of each type's first tag.
     """
     objects = classify(points, vocabulary)
     spots, polygons = objects.geometry.to_numpy(), localities.geometry.to_numpy()
@@ -38,7 +38,9 @@ def count_amenities(
         "outside": (home[stray] == NOWHERE).sum(),
         "without_position": unplaced.sum(),
     }
-    return pd.DataFrame(counts, index=localities.index, columns=types), {key: int(n) for key, n in tally.items()}
+    table = pd.DataFrame(counts, index=localities.index, columns=types)
+    table.attrs["keys"] = vocabulary.groupby("amenity").key.first().to_dict()
+    return table, {fate: int(number) for fate, number in tally.items()}
 
 
 def _snap(spots: np.ndarray, polygons: np.ndarray, snap_m: float) -> np.ndarray:

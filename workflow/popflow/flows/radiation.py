@@ -27,6 +27,7 @@ class Radiation:
 
     def __init__(self, neighbours: Neighbours, threads: int = 1) -> None:
         self.neighbours = neighbours
+        self._has_ties = neighbours.tied.any(axis=1)
         self._pool = ThreadPoolExecutor(threads)
 
     def __call__(self, pull: Tensor, movers: Tensor) -> tuple[Tensor, Tensor]:
@@ -43,25 +44,43 @@ class Radiation:
         arrivals, departures = self(torch.tensor(pull[:, None]), torch.tensor(movers[:, None]))
         return arrivals.numpy()[:, 0], departures.numpy()[:, 0]
 
-    def pairs(self, pull: np.ndarray, movers: np.ndarray, smallest: float = 0) -> pd.DataFrame:
-        """The `flow` from each `origin` to each `destination` (positions) where it is at least `smallest`."""
+    def pairs(
+        self,
+        pull: np.ndarray,
+        movers: np.ndarray,
+        smallest: float = 0,
+        less: tuple[np.ndarray, np.ndarray] | None = None,
+    ) -> pd.DataFrame:
+        """The `flow` from each `origin` to each `destination` (positions) where its size is at least `smallest`.
+
+        `less` is another pull and movers, whose flows are subtracted.
+        """
         found = []
-        for origin, (destinations, tied) in enumerate(zip(self.neighbours.order, self.neighbours.tied, strict=True)):
-            reached = pull[destinations]
-            ends = np.concatenate([[pull[origin]], (pull[origin] + np.cumsum(reached))[~tied]])
-            step = np.cumsum(~tied) - ~tied
-            flows = movers[origin] * pull[origin] * reached / (ends[:-1] * ends[1:])[step]
-            listed = flows >= smallest
+        for origin, destinations in enumerate(self.neighbours.order):
+            flows = self._leaving(origin, pull, movers) - (0 if less is None else self._leaving(origin, *less))
+            listed = np.abs(flows) >= smallest
             found.append((np.full(listed.sum(), origin), destinations[listed].astype(int), flows[listed]))
         origins, destinations, flows = map(np.concatenate, zip(*found, strict=True))
         return pd.DataFrame({"origin": origins, "destination": destinations, "flow": flows})
+
+    def _leaving(self, origin: int, pull: np.ndarray, movers: np.ndarray) -> np.ndarray:
+        reached, last = pull[self.neighbours.order[origin]], ~self.neighbours.tied[origin]
+        ends = np.concatenate([[pull[origin]], (pull[origin] + np.cumsum(reached))[last]])
+        return movers[origin] * pull[origin] * reached / (ends[:-1] * ends[1:])[np.cumsum(last) - last]
 
     def _scan(self, blocks: int, scan: Callable[..., None], arrays: Callable[[int, int], list[np.ndarray]]) -> None:
         edges = np.linspace(0, len(self.neighbours), CHUNKS + 1).astype(int)
 
         def run(task: tuple[int, int]) -> None:
             block, chunk = task
-            scan(self.neighbours.order, self.neighbours.tied, edges[chunk], edges[chunk + 1], *arrays(block, chunk))
+            scan(
+                self.neighbours.order,
+                self.neighbours.tied,
+                self._has_ties,
+                edges[chunk],
+                edges[chunk + 1],
+                *arrays(block, chunk),
+            )
 
         list(self._pool.map(run, product(range(blocks), range(CHUNKS))))
 
@@ -87,7 +106,7 @@ class _Arrivals(torch.autograd.Function):
         by_pull, by_source = _zeros(pull, CHUNKS, *shape), _zeros(pull, *shape)
 
         def arrays(block: int, chunk: int) -> list[np.ndarray]:
-            scratch = _zeros(pull, *shape[1:])
+            scratch = _zeros(pull, 2, *shape[1:])
             return [*(values[block] for values in inputs), scratch, by_pull[chunk, block], by_source[block]]
 
         context.law._scan(shape[0], add_gradients, arrays)

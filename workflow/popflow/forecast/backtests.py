@@ -86,4 +86,7 @@ def chosen(rows: pd.DataFrame, launches: Collection[int], targets: Collection[in
             f'Setting "backtests.launches": {launch} has no earlier census to learn from, or no target to be scored on '
             "without crossing a break. Remove it."
         )
-    return kept[kept.launch.isin(launches)] if launches else kept
+    kept = kept[kept.launch.isin(launches)] if launches else kept
+    for target in sorted(set(targets) - set(kept.target)):
+        raise InputError(f'Setting "backtests.targets": no launch reaches {target}. Remove it.')
+    return kept

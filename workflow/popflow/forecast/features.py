@@ -1,29 +1,17 @@
 """The features whose weighted sum is a locality's pull."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from popflow.errors import InputError, suggestion
 from popflow.forecast.normalisations import NORMALISATIONS
+from popflow.forecast.reductions import REDUCTIONS
 
-EVERY_AMENITY = "amenities"
 CONSTANT = "constant"
-
-
-def feature_table(
-    names: Sequence[str], population: np.ndarray, area_km2: pd.Series, amenities: pd.DataFrame
-) -> pd.DataFrame:
-    """A column for each name: population, density, points-of-interest, an amenity type, or amenities for all types."""
-    available = amenities.assign(population=population, density=population / area_km2)
-    available["points-of-interest"] = amenities.sum(axis=1)
-    columns = []
-    for name in names:
-        if name != EVERY_AMENITY and name not in available:
-            raise InputError(f'models: unknown feature "{name}". {suggestion(name, [EVERY_AMENITY, *available])}')
-        columns += list(amenities) if name == EVERY_AMENITY else [name]
-    return available[list(dict.fromkeys(columns))]
+TIMES = "*"
 
 
 class Normaliser:
@@ -37,3 +25,53 @@ class Normaliser:
     def __call__(self, table: pd.DataFrame) -> np.ndarray:
         columns = [transform(table[name].to_numpy(float)) for name, transform in self._transforms.items()]
         return np.column_stack(columns or [np.ones(len(table))])
+
+
+class FeatureSet:
+    """Named features, grouped and normalised as they were at the fit.
+
+    A name is population, density, an amenity type or one of `REDUCTIONS`. Two joined by * give the products of their
+    normalised features. `keys` has each amenity type's primary OpenStreetMap key.
+    """
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        normalisation: str,
+        population: np.ndarray,
+        area_km2: pd.Series,
+        amenities: pd.DataFrame,
+        keys: Mapping[str, str],
+    ) -> None:
+        self._area_km2 = area_km2
+        self._sums: dict[str, list[str]] = {}
+        terms = [
+            factors
+            for name in names
+            for factors in product(*(self._expand(part.strip(), amenities, keys) for part in name.split(TIMES)))
+        ]
+        self._normalise = Normaliser(normalisation, self._table(population, amenities))
+        varying = self._normalise.names
+        kept = dict.fromkeys(tuple(sorted(term)) for term in terms if set(term) <= set(varying))
+        self._terms = [[varying.index(factor) for factor in term] for term in kept] or [[]]
+        self.names = [TIMES.join(term) for term in kept] or [CONSTANT]
+
+    def __call__(self, population: np.ndarray, amenities: pd.DataFrame) -> np.ndarray:
+        normalised = self._normalise(self._table(population, amenities))
+        return np.column_stack([normalised[:, term].prod(axis=1) for term in self._terms])
+
+    def _expand(self, name: str, amenities: pd.DataFrame, keys: Mapping[str, str]) -> list[str]:
+        if name in REDUCTIONS:
+            sums = REDUCTIONS[name](amenities.loc[:, amenities.nunique() > 1], keys)
+        elif name in (known := ["population", "density", *amenities]):
+            sums = {name: [name]}
+        else:
+            raise InputError(f'Unknown feature "{name}" in the settings. {suggestion(name, [*REDUCTIONS, *known])}')
+        self._sums |= sums
+        return list(sums)
+
+    def _table(self, population: np.ndarray, amenities: pd.DataFrame) -> pd.DataFrame:
+        columns = amenities.assign(population=population, density=population / self._area_km2)
+        return pd.DataFrame(
+            {name: columns[parts].sum(axis=1) for name, parts in self._sums.items()}, index=columns.index
+        )

@@ -9,6 +9,7 @@ from torch import Tensor
 from tqdm import trange
 
 from popflow.flows.radiation import Radiation
+from popflow.forecast.losses import LOSSES
 
 # Of the mean size of the weighted sums. Much lower, and single precision loses the gradient.
 PULL_FLOOR = 1e-4
@@ -24,6 +25,7 @@ class Training:
     start_alpha: float
     start_spread: float
     seed: int
+    loss: str = "squared"
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,14 @@ def train(
     population: np.ndarray,
     observed: np.ndarray,
     training: Training,
+    whole: np.ndarray | None = None,
     shared_alpha: bool = False,
     label: str | None = None,
 ) -> Fit:
-    """Fit w and α to the `observed` net migration per year by squared error. NaN marks a locality left unobserved."""
+    """Fit w and α to the `observed` net migration per year, in which NaN marks a locality left unobserved.
+
+    Relative losses divide a year's error by `whole`: the people at the end of the interval over its length.
+    """
     weights, logits = _start(training, features.shape[1], 1 if shared_alpha else len(population))
     # Counting in mean populations keeps Adam's small constants equally small in every country.
     unit = population.mean()
@@ -87,11 +93,13 @@ def train(
         for values in (population / unit, np.nan_to_num(observed / unit), ~np.isnan(observed))
     )
 
+    size = torch.tensor(np.maximum(population if whole is None else whole, 0.1)[:, None] / unit, dtype=torch.float32)
+
     def loss() -> Tensor:
         # Only w's direction matters, so nothing else keeps Adam from drifting through zero along it.
         weights.data /= weights.data.norm(dim=0)
         predicted = net_migration(law, inputs, weights, torch.sigmoid(logits) * people)
-        return ((predicted - target) * seen).square().sum()
+        return LOSSES[training.loss]((predicted - target) * seen, size).sum()
 
     descend(loss, [logits, weights] if len(weights) > 1 else [logits], training.steps, training.learning_rate, label)
     direction = weights.detach().numpy().astype(float)

@@ -59,20 +59,42 @@ def measure_growth(censuses: Censuses, populations: np.ndarray, breaks: Sequence
     raw = np.where(within_series & ~np.isin(censuses.years[1:], breaks), np.diff(np.log(populations)), np.nan)
     typical = median(raw, axis=0)
     rates = (raw - typical) / np.diff(times)
-    usual = np.column_stack([median(np.delete(rates, at, axis=1), axis=1) for at in range(rates.shape[1])])
-    expected = PERSISTENCE * np.nan_to_num(usual) * np.diff(times)
+    expected = PERSISTENCE * _usual(rates) * np.diff(times)
     surprise = raw - typical - expected
     size = populations[:, -1]
     deviations = surprise / _limit(surprise, size)
     local = expected + surprise / (1 + deviations**4)
     limit = _limit(raw - typical, size)
     local = np.clip(local, -limit, limit)
-    # Only localities counted at both ends tell the country's growth, whether the others were missed or did not exist.
-    start = np.where(np.isnan(local), 0, populations[:, :-1])
-    covered = np.where(start.any(axis=0), start.sum(axis=0), np.nan)
-    national = typical + np.log(np.nansum(start * np.exp(local), axis=0) / covered)
+    national = _national(raw, typical + local, typical, populations, counted)
     outlying = (np.abs(deviations) > 1) & (np.abs(surprise) > SMALLEST_FLAGGED)
     return Growth(times, raw, local, national, surprise, outlying)
+
+
+def _national(
+    raw: np.ndarray, cleaned: np.ndarray, typical: np.ndarray, populations: np.ndarray, counted: np.ndarray
+) -> np.ndarray:
+    """The cleaned change of the localities counted at both ends, unless new ones were carved out of them.
+
+    New localities count as carved out, and not just missed before, unless their people take the country's change
+    well away from the median locality's. If they hold over a hundredth of it, the raw totals then serve.
+    """
+    start = np.where(np.isnan(raw), 0, populations[:, :-1])
+    covered = np.where(start.any(axis=0), start.sum(axis=0), np.nan)
+    old, tidy = (np.nansum(start * np.exp(change), axis=0) / covered for change in (raw, cleaned))
+    new = (populations[:, 1:] * (counted[:, 1:] & ~np.maximum.accumulate(counted, axis=1)[:, :-1])).sum(
+        axis=0
+    ) / covered
+    carved = (new > 0.01) & (np.abs(np.log(old + new) - typical) < np.abs(np.log(old) - typical) + new / 2)
+    return np.log(np.where(carved, old + new, tidy))
+
+
+def _usual(rates: np.ndarray) -> np.ndarray:
+    """The median of a series' other rates. With just one or two, the rate itself and zero join them to outvote a slip."""
+    others = np.column_stack([median(np.delete(rates, at, axis=1), axis=1) for at in range(rates.shape[1])])
+    known = (~np.isnan(rates)).sum(axis=1, keepdims=True)
+    cautious = median(np.pad(rates, ((0, 0), (0, 1))), axis=1)[:, None]
+    return np.where(known > 3, others, cautious * (known > 1))
 
 
 def _limit(deviations: np.ndarray, size: np.ndarray) -> np.ndarray:
@@ -86,10 +108,10 @@ def flagged_counts(censuses: Censuses, growth: Growth) -> pd.DataFrame:
     """`id, year, count, expected, kind` for each count that breaks with its series.
 
     A "spike" is at least a quarter undone by the change on its other side. A "step" stays, and a "latest" count has no
-    later one to tell which it is.
+    later one to tell which it is. A count "missing" from the last census is listed too.
     """
     surprise = np.pad(np.nan_to_num(growth.surprise), ((0, 0), (1, 1)))
-    counts, found = censuses.counts.to_numpy(), {}
+    counts, filled, found = censuses.counts.to_numpy(), censuses.filled().to_numpy(), {}
     for row, interval in zip(*np.nonzero(growth.outlying), strict=True):
         before, here, after = surprise[row, interval : interval + 3]
         census, excess, kind = interval + 1, here, "latest" if interval + 2 == len(growth.times) else "step"
@@ -108,4 +130,7 @@ def flagged_counts(censuses: Censuses, growth: Growth) -> pd.DataFrame:
             max(count, 0.5) * np.exp(-excess),
             kind,
         )
+    last = censuses.years[-1]
+    for row in np.flatnonzero(np.isnan(counts[:, -1])):
+        found[row, counts.shape[1]] = (censuses.counts.index[row], last, np.nan, filled[row, -1], "missing")
     return pd.DataFrame([found[key] for key in sorted(found)], columns=["id", "year", "count", "expected", "kind"])

@@ -18,6 +18,8 @@ FEWEST_ERRORS, FEWEST_PLACES = 40, 5
 # horizon, and the bounds as multiples of that width.
 DEFAULT_WIDTH, DEFAULT_EXPONENTS, DEFAULT_BOUNDS = 0.08, np.array([-0.1, 0.75]), np.array([1.0, 1, 2, 2])
 EXPONENT_SHRINKAGE = 1.0
+# In widths. Among few localities, one or two wild counts would otherwise set everyone's 95% bounds.
+HEAVIEST_TAIL = 3
 # The yearly error of national growth before any backtest, and how many years of backtests that is worth.
 NATIONAL_ERROR, NATIONAL_PRIOR_YEARS = 0.0025, 15
 
@@ -54,7 +56,7 @@ def fit_spread(past: pd.DataFrame) -> Spread:
         errors[rows] /= width
     typical = np.quantile(widths, 0.5, weights=[importance[rows[0]] for rows in positions], method="inverted_cdf")
     shape = np.quantile(errors, LEVELS, weights=importance, method="inverted_cdf")
-    return Spread(typical * np.maximum(shape * np.sign(LEVELS - 0.5), 0), exponents, from_backtests=True)
+    return Spread(typical * np.clip(shape * np.sign(LEVELS - 0.5), 0, HEAVIEST_TAIL), exponents, from_backtests=True)
 
 
 def _exponents(errors: np.ndarray, logged: np.ndarray, launches: np.ndarray, runs: list[np.ndarray]) -> np.ndarray:
@@ -87,7 +89,7 @@ def national_error(past: pd.DataFrame) -> float:
 def bounds(rows: pd.DataFrame, spread: Spread | None, national: float) -> pd.DataFrame:
     """The headline forecast's four bounds. Local and national errors add in quadrature."""
     years = rows.years.to_numpy().clip(0)
-    local = 0 if spread is None else spread.quantiles(rows.start.to_numpy(), years)
+    local = 0 if spread is None else spread.quantiles(rows.start.to_numpy(), years + np.asarray(rows.get("unseen", 0)))
     logged = np.sign(LEVELS - 0.5) * np.hypot(local, np.outer(national * years, norm.ppf(LEVELS)))
     return pd.DataFrame(rows[[HEADLINE]].to_numpy() * np.exp(logged), index=rows.index, columns=list(BOUNDS))
 

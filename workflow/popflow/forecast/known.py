@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,16 +61,18 @@ class Known(Study):
         ranks = list(range(2, min(MOST_NEIGHBOURS + 1, len(points)) + 1))
         return KDTree(points).query(points, ranks or [1])[1]
 
-    @cached_property
-    def _power_law(self) -> Backcast | None:
-        # A tuned backcast has seen the amenities' own census, and a tree's steps make poor ratios.
+    def fit_backcast(self, **tuning: Any) -> Backcast | None:
+        """The amenities' backcast, fitted on the known census nearest to their date."""
         if self.amenities is None:
             return None
-        counts = self.amenities.counts.loc[:, self.amenities.counts.any()]
         census = self.censuses.years.index(self.censuses.nearest(self.amenities.time))
-        regressors = {"power-law": REGRESSORS["power-law"]}
-        arguments = counts, self.populations[:, census], self.amenities.catchments
-        return fit_backcast(*arguments, test_share=0.25, folds=2, seed=0, regressors=regressors)[0]
+        counts = self.amenities.counts.loc[:, self.amenities.counts.any()]
+        return fit_backcast(counts, self.populations[:, census], self.amenities.catchments, **tuning)[0]
+
+    @cached_property
+    def _power_law(self) -> Backcast | None:
+        # A tree's steps would make poor ratios.
+        return self.fit_backcast(test_share=0.25, folds=2, seed=0, regressors={"power-law": REGRESSORS["power-law"]})
 
     def amenity_counts(self, population: np.ndarray) -> pd.DataFrame:
         """The observed amenities, carried to a population. No columns if none are known."""

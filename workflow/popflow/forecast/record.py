@@ -14,14 +14,14 @@ from popflow.forecast.study import Study
 HONEST, LATER_AMENITIES, NO_AMENITIES = "honest", "later-amenities", "no-amenities"
 # Ten years ahead, on whatever day of the year the census falls.
 REACH_YEARS = 11
-KEYS = ["protocol", "launch", "target", "years", "history", "id", "region", "start", "national"]
+KEYS = ["protocol", "launch", "target", "years", "history", "unseen", "id", "region", "start", "national"]
 
 
 def forecast_record(study: Study, threads: int = 1, progress: bool = False) -> pd.DataFrame:
     """A row per protocol, launch, target and locality, with a column of people for each forecaster.
 
     `years` lie between launch and target, and `history` between the first census and the launch. `start` is the
-    population at the launch, and `national` the projected total.
+    population at the launch, `unseen` the years since it was last counted, and `national` the projected total.
 
     Beside the honest rows, each launch of a study with amenities has the opposite case: with them or without.
     """
@@ -50,6 +50,9 @@ def tabulate(known: Known, years: pd.Series, forecasts: dict[str, np.ndarray]) -
             "target": np.repeat(years.index, size),
             "years": np.repeat(years.to_numpy(), size),
             "history": known.time - known.censuses.times.iloc[0],
+            "unseen": np.tile(
+                known.time - known.censuses.counts.notna().mul(known.censuses.times).max(axis=1), len(years)
+            ),
             "id": np.tile(known.localities.index, len(years)),
             "region": np.tile(known.localities.region, len(years)),
             "start": np.tile(known.population, len(years)),

@@ -77,16 +77,18 @@ def score_ablations(ablations: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 
 def paired_difference(rows: pd.DataFrame, other: np.ndarray, seed: int) -> tuple[float, float, float]:
-    """The MAPE of `rows` less that of another forecast, with a 95% interval.
-
-    Neighbours err together, so whole regions are resampled, unless there are too few.
-    """
+    """The MAPE of `rows` less that of another forecast, with a 95% interval."""
     difference = _ape(rows, rows.predicted.to_numpy()) - _ape(rows, other)
-    clusters = pd.factorize(rows.region if rows.region.nunique() >= FEWEST_REGIONS else rows.id, sort=True)[0]
+    clusters = clusters_of(rows)
     sums, sizes = np.bincount(clusters, difference), np.bincount(clusters)
     drawn = np.random.default_rng(seed).integers(len(sums), size=(RESAMPLES, len(sums)), dtype=np.int32)
     low, high = np.quantile(sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [0.025, 0.975])
     return difference.mean(), low, high
+
+
+def clusters_of(rows: pd.DataFrame) -> np.ndarray:
+    """What to resample. Neighbours err together, so that is whole regions, unless there are too few."""
+    return pd.factorize(rows.region if rows.region.nunique() >= FEWEST_REGIONS else rows.id, sort=True)[0]
 
 
 def _ape(rows: pd.DataFrame, predicted: np.ndarray) -> np.ndarray:

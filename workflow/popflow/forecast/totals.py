@@ -8,6 +8,8 @@ from popflow.inputs.totals import COUNTRY
 
 # Published totals are rounded, so regions may miss their country by this share.
 TOLERANCE = 1e-3
+# How far a total's logarithm may lie from the projection's before it is taken for a slip.
+PLAUSIBLE, PLAUSIBLE_A_YEAR = 0.25, 0.03
 
 
 def scale_to_totals(people: pd.DataFrame, regions: pd.Series, totals: pd.DataFrame, ahead: pd.Series) -> pd.DataFrame:
@@ -40,6 +42,12 @@ def scale_to_totals(people: pd.DataFrame, regions: pd.Series, totals: pd.DataFra
 
 def _through(path: pd.Series, totals: pd.DataFrame, ahead: pd.Series) -> pd.Series:
     times, factors = ahead[totals.year].to_numpy(), np.log(totals.population.to_numpy() / path[totals.year].to_numpy())
+    for at in np.flatnonzero(np.abs(factors) > PLAUSIBLE + PLAUSIBLE_A_YEAR * times):
+        region, year, total = totals[["region", "year", "population"]].iloc[at]
+        raise InputError(
+            f"forecast.totals: {total:,.0f} for {region or 'the country'} in {year} is too far from the projected "
+            f"{path[year]:,.0f}. Give people, not thousands, and name each region in a column called region."
+        )
     if times[0] > 0:
         times, factors = np.r_[0, times], np.r_[0, factors]
     return path * np.exp(np.interp(ahead, times, factors))

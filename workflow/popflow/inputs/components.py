@@ -1,11 +1,13 @@
 """Births, deaths and international migration by locality and year."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 import pandas as pd
 
+from popflow.errors import InputError
 from popflow.inputs.census import decimal_year
 from popflow.inputs.ids import match_rows
 from popflow.inputs.tables import read_table
@@ -19,6 +21,11 @@ def read_components(
 ) -> pd.DataFrame:
     """`id`, the components, and the decimal year at which their twelve months `end`: after `last_month` of `year`."""
     table = read_table(path, [id_column, "year", "births", "deaths"], list(COMPONENTS))
+    if "net_international_migration" not in table.cells:
+        for column in filter(re.compile("international|abroad|external|foreign", re.I).search, table.header):
+            raise InputError(
+                f'{path}: rename "{column}" to net_international_migration if it is that, or else remove it.'
+            )
     table, matched = match_rows(table, id_column, ["births", "deaths"], ids, exclude)
     years = table.years()
     table.refuse_repeats(matched + " in " + years.astype("str"), "id")

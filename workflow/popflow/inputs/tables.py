@@ -35,12 +35,13 @@ class Table:
     path: Path
     cells: pd.DataFrame
     title: str
+    header: Sequence[str]
 
     def fault(self, row: int, message: str) -> InputError:
         return InputError(f"{self.path}, row {row}: {message}")
 
     def where(self, keep: pd.Series) -> "Table":
-        return Table(self.path, self.cells[keep], self.title)
+        return Table(self.path, self.cells[keep], self.title, self.header)
 
     def has_digits(self, columns: Sequence[str]) -> pd.Series:
         """Which rows hold a figure in any of these columns, as footnotes and rows of units do not."""
@@ -127,7 +128,9 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     if not body:
         raise InputError(f"{path}: no rows below the header. Export the table again.")
     above = " ".join(cell for row in rows[:at] for cell in row)
-    return Table(path, pd.DataFrame(list(body.values()), index=list(body), columns=list(positions), dtype="str"), above)
+    return Table(
+        path, pd.DataFrame(list(body.values()), index=list(body), columns=list(positions), dtype="str"), above, header
+    )
 
 
 def fold(name: str) -> str:

@@ -12,12 +12,15 @@ COUNTRY = ""
 FURTHEST_YEARS = 150
 
 
-def read_totals(path: Path, regions: Sequence[str], last_census: int) -> pd.DataFrame:
+def read_totals(path: Path, regions: Sequence[str], last_census: int, region_column: str = "region") -> pd.DataFrame:
     """`region, year, population` on 1 July, from the last census's year on. The country's region is empty."""
-    table = read_table(path, ["year", "population"], ["region"])
-    table = table.where(table.has_digits(["population"]))
-    spelt = {"country": COUNTRY, "total": COUNTRY, COUNTRY: COUNTRY} | {fold(region): region for region in regions}
-    named = table.cells.get("region", pd.Series(COUNTRY, index=table.cells.index))
+    table = read_table(path, ["year", "population"], ["region", region_column])
+    table = table.where(table.has_digits(["year", "population"]))
+    spelt = {"country": COUNTRY, "wholecountry": COUNTRY, "total": COUNTRY, COUNTRY: COUNTRY} | {
+        fold(region): region for region in regions
+    }
+    choices = [*regions, "country"]
+    named = table.cells.get("region", table.cells.get(region_column, pd.Series(COUNTRY, index=table.cells.index)))
     totals = pd.DataFrame(
         {
             "region": named.map(fold).map(spelt),
@@ -26,10 +29,8 @@ def read_totals(path: Path, regions: Sequence[str], last_census: int) -> pd.Data
         }
     )
     for row in totals.index[totals.region.isna()]:
-        raise table.fault(
-            row, f'no region "{named[row]}". {suggestion(named[row], regions)} Leave it empty for the country.'
-        )
-    for row in totals.index[totals.population <= 0]:
+        raise table.fault(row, f'no region "{named[row]}". {suggestion(named[row], choices)}')
+    for row in totals.index[~(totals.population > 0)]:
         raise table.fault(row, "a total must be above zero. Correct it or delete the row.")
     table.refuse_repeats((totals.region + " " + totals.year.astype("str")).str.strip(), "total for")
     if (totals.year < last_census).all():

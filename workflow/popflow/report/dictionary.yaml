@@ -54,10 +54,11 @@ files:
     fields:
       difference: {type: number, unit: points, description: "MAPE with the part less MAPE without. Below zero, it helped."}
   weights.csv:
-    columns: [model, feature, mean, sd]
+    columns: [model, feature, mean, sd, placebo_p, effect]
     description: >-
-      What draws people, by model. In the paper's models each realisation's weights have length one. In `grm` a weight
-      is the change in pull per resident from the lowest value of a feature to the highest.
+      What draws people, by model. In the paper's models each realisation's weights have length one. In `grm` an
+      amenity's weight is the change in log pull per resident from its lowest count to its highest, and the weights of
+      population and density are elasticities.
   flows.parquet:
     columns: [model, year, origin, destination, flow]
     description: >-
@@ -65,6 +66,57 @@ files:
       the rest of an origin's departures, and a row with no origin the rest of a destination's arrivals.
     fields:
       year: {type: integer, description: "The twelve months up to 1 July of this year, or in the paper's models those after the launch."}
+  scenarios.csv:
+    columns: [scenario, id, year, change, low80, high80, note]
+    description: How each listed scenario changes the forecast. These are associations, not proof of cause.
+  scenario_flows.parquet:
+    columns: [scenario, year, origin, destination, change]
+    description: How it changes the radiation member's flows, where that is by 0.05 people a year or more.
+    fields:
+      year: {type: integer, description: The twelve months up to 1 July of this year.}
+  population_from_amenities.csv:
+    columns: [id, name, year, method, counted, estimate, low80, high80]
+    description: Each locality's people, estimated without any count from its own region.
+    fields:
+      year: {type: integer, description: The census that the amenities are paired with.}
+  population_from_amenities_scores.csv:
+    columns: [method, n, mape, median_ape, coverage80, note]
+    description: The errors of those estimates.
+    fields:
+      n: {type: integer, unit: localities, description: Those with people in that census.}
+  grid.csv:
+    columns: [grid, protocol, features, normalisation, realisations, mape, sd, mape_low95, mape_high95, anova_group, note]
+    description: In replication/. Each model of the paper's grid, with its leaks and without.
+    fields:
+      mape: {type: number, unit: "%", description: The mean of the realisations' MAPEs.}
+      sd: {type: number, unit: points, description: Their standard deviation.}
+  grid_weights.csv:
+    columns: [grid, protocol, features, normalisation, feature, mean, sd, t, p]
+    description: In replication/. Those models' weights, with the paper's t-tests.
+  findings.csv:
+    columns: [grid, measure, value]
+    description: In replication/. The quantities that the paper makes claims about.
+  sensitivity.csv:
+    columns: [model, start_alpha, steps, mape]
+    description: In replication/. How the error moves with the start and the stopping rule, by the paper's protocol.
+  placebo.csv:
+    columns: [measure, real, placebo_mean, placebo_sd, placebo_p]
+    description: In replication/. The weights and the MAPE of grm-paper, beside those with shuffled amenities.
+  backcast_winners.csv:
+    columns: [amenity, model, test_r2]
+    description: In replication/. The regressor chosen for each amenity type that could be tested.
+    fields:
+      model: {type: string, description: The regressor.}
+  sizes.svg:
+    description: In replication/. The localities' populations and areas.
+  errors.svg:
+    description: In replication/. MAPE by model, with 95% confidence intervals.
+  stopping.svg:
+    description: In replication/. MAPE by start and stopping rule.
+  amenity_distributions.svg:
+    description: In replication/. How each amenity type is spread over localities.
+  weights.svg:
+    description: In replication/. The weights of the best models with every amenity type.
   notes.txt:
     description: What to know before trusting the figures.
 
@@ -85,8 +137,8 @@ fields:
   test_r2: {type: number, description: R² of ln(1 + count) on held-out localities.}
   chosen: {type: boolean, description: Whether the backcast uses this regressor.}
   feature: {type: string, description: "Population, density or an amenity type. Those equal everywhere are left out, and constant stands in if all are."}
-  mean: {type: number, description: The weight's mean over realisations.}
-  sd: {type: number, description: "Its standard deviation over realisations, which measures the optimiser and not the data."}
+  mean: {type: number, description: "The weight, or in the paper's models its mean over realisations."}
+  sd: {type: number, description: "Its standard deviation: in grm over resampled regions, and otherwise over starts, which measures only the optimiser."}
   origin: {type: string, description: The id of the locality left.}
   destination: {type: string, description: The id of the locality reached.}
   flow: {type: number, unit: people a year, description: Modelled movers.}
@@ -102,7 +154,7 @@ fields:
   arrivals: {type: number, unit: people, description: Modelled movers from other localities.}
   departures: {type: number, unit: people, description: Modelled movers to other localities.}
   residual: {type: number, unit: people, description: "International migration, changing census coverage, and what the flows could not carry."}
-  kind: {type: string, description: "spike (later undone), step (it stayed, as when land is lost) or latest (too early to tell)."}
+  kind: {type: string, description: "spike (later undone), step (it stayed, as when land is lost), latest (too early to tell) or missing (from the last census, so filled in)."}
   median_ape: {type: number, unit: "%", description: Median absolute percentage error.}
   bias: {type: number, unit: "%", description: "Mean percentage error. Above zero, the forecast was too high."}
   weighted_ape: {type: number, unit: "%", description: Absolute errors in people over the people counted.}
@@ -118,3 +170,26 @@ fields:
   part: {type: string, description: "A member, or amenities."}
   weight: {type: number, description: The member's weight at this launch.}
   mape_without: {type: number, unit: "%", description: "MAPE without the part, the other weights learnt again."}
+  placebo_p: {type: number, description: How often shuffled amenities did as much. It allows for testing many types.}
+  effect: {type: string, description: "For an amenity: detected, no detectable effect, or not tested (the paper's models)."}
+  scenario: {type: string, description: Its name in the study.}
+  change: {type: number, unit: people, description: With the scenario less without.}
+  method: {type: string, description: "Either amenities (with area) or area alone, the baseline."}
+  counted: {type: number, unit: people, description: "The census's count, if it has one."}
+  estimate: {type: number, unit: people, description: The estimate.}
+  grid: {type: string, description: Either paper or without-leaks.}
+  features: {type: string, description: "The feature set, or national-baseline."}
+  normalisation: {type: string, description: How the features were scaled.}
+  realisations: {type: integer, description: How many seeded starts.}
+  mape_low95: {type: number, unit: "%", description: The lower 95% confidence bound of the mean.}
+  mape_high95: {type: number, unit: "%", description: Its upper bound.}
+  anova_group: {type: integer, description: Models with one number do not differ by one-way ANOVA at 5%.}
+  t: {type: number, description: The mean over its standard error.}
+  p: {type: number, description: The two-sided p-value of its being zero.}
+  measure: {type: string, description: What is measured.}
+  value: {type: string, description: Its value in this run.}
+  start_alpha: {type: number, description: The share of people leaving each year at the start.}
+  steps: {type: integer, description: Training steps.}
+  real: {type: number, description: With the real amenities.}
+  placebo_mean: {type: number, description: The mean over the placebos.}
+  placebo_sd: {type: number, description: Their standard deviation.}

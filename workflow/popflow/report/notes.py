@@ -16,6 +16,10 @@ def input_notes(settings: Mapping[str, Any], rates: pd.DataFrame, counted: Mappi
     if excluded := settings["boundaries"]["exclude"]:
         notes.append(f"Excluded by the study, with any people counted there: {', '.join(excluded)}.")
     notes.append(f"Vital rates are known for {len(rates)} of the years from {rates.index[0]} to {rates.index[-1]}.")
+    if settings["components"]["file"]:
+        notes.append("Local births and deaths are used. Localities without any have the country's rates.")
+    if settings["forecast"]["totals"]:
+        notes.append("The forecast is scaled to totals that the study gives. The backtests are not.")
     if counted is None:
         return [*notes, "The study has no amenity file, so no model uses amenities."]
     notes.append(
@@ -30,18 +34,19 @@ def input_notes(settings: Mapping[str, Any], rates: pd.DataFrame, counted: Mappi
 
 def forecast_notes(summary: Mapping[str, Any], components: pd.DataFrame, gross_rate: float) -> list[str]:
     """`summary` has the headline model's `weights`, the counts `flagged`, and whether it had `backtests`."""
-    change = max(components.change.abs().sum(), 1e-9)
+    parts = components.residual, components.external, components.residual - components.external
+    residual, external, uncarried = (part.abs().sum() / max(components.change.abs().sum(), 1e-9) for part in parts)
     weights = ", ".join(f"{name} {weight:.0%}" for name, weight in summary["weights"].items() if weight >= 0.005)
     return [
         f"The forecast is of total population, with no ages. Its members weigh: {weights}.",
         "Its intervals come from the errors of its backtests."
         if summary["backtests"]
         else "Its intervals have a default width, not a measured one: there was too little to backtest.",
-        f"Flows are modelled, not observed, and assume that {gross_rate:.1%} of people change locality each year. The "
-        f"residual in components.csv is {components.residual.abs().sum() / change:.1%} of all change. It is "
-        "international migration and changing census coverage, but for "
-        f"{(components.residual - components.external).abs().sum() / change:.1%} that the flows could not carry.",
-        f"{summary['flagged']:,} counts break with their series and were weighed down: see flagged_counts.csv.",
+        f"Flows are modelled, not observed, and assume that {gross_rate:.1%} of people change locality each year. "
+        f"Summed without signs, the residual in components.csv is {residual:.1%} of the change. On the same scale, "
+        f"international migration and census coverage are {external:.1%}, and migration that the flows could not carry "
+        f"is {uncarried:.1%}.",
+        f"Counts that break with their series or are missing (flagged_counts.csv): {summary['flagged']:,}.",
     ]
 
 
@@ -50,8 +55,14 @@ def model_notes(weights: pd.DataFrame) -> list[str]:
     return [
         'Scores with the protocol "paper" knew things from after their launch: the true birth and death rates, the '
         'true national total (national-scaling) or later amenities. Those with "later-amenities" knew just the last.',
+        "Weights and scenarios are associations in past censuses, not proof of cause. Amenities also follow people, "
+        "and those mapped after a census may have come because of the growth that it shows.",
         *(f"No feature of {model} differs between localities, so it gives them all the same pull." for model in blind),
     ]
+
+
+def amenity_caveat(settings: Mapping[str, Any]) -> str:
+    return SIMULATED if settings["simulated"] else settings["amenities"]["note"] or ""
 
 
 def score_notes(scores: pd.DataFrame, settings: Mapping[str, Any]) -> pd.Series:
@@ -61,6 +72,6 @@ def score_notes(scores: pd.DataFrame, settings: Mapping[str, Any]) -> pd.Series:
     with_amenities = scores.protocol == "later-amenities"
     if "model" in scores:
         with_amenities |= scores.model.isin(
-            [name for name, model in settings["models"].items() if uses_amenities(model)]
+            [name for name, model in settings["models"].items() if uses_amenities(model["features"])]
         )
-    return with_amenities.map({True: settings["amenities"]["note"] or "", False: ""})
+    return with_amenities.map({True: amenity_caveat(settings), False: ""})

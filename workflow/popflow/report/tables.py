@@ -19,5 +19,10 @@ def publish(table: pd.DataFrame | None, path: Path | str) -> None:
         table.assign(**text).to_parquet(path, compression="zstd", index=False)
         return
     # An apostrophe keeps a spreadsheet from running text as a formula.
-    safe = {name: column.mask(column.str.match(r"[=+\-@\t\r]"), "'" + column) for name, column in text.items()}
-    table.assign(**safe).round(DECIMALS).to_csv(path, index=False, lineterminator="\n")
+    safe = {
+        name: column.mask(column.str.match(r"[=+\-@\t\r]") & ~column.str.fullmatch(r"-[\d.]+"), "'" + column)
+        for name, column in text.items()
+    }
+    table.assign(**safe).round(dict.fromkeys(table.columns.difference(["p"]), DECIMALS)).to_csv(
+        path, index=False, lineterminator="\n"
+    )

@@ -1,9 +1,11 @@
 """The generalized radiation model, fitted so that it generalises.
 
 It sees every earlier interval, under a robust loss on migration rates, and each α is drawn toward its neighbours'.
-A locality's pull is its population times a weighted sum of features, so that the features tell pull per resident, and
-times a shrunken, spatially smooth `appeal` for whatever the features miss.
+A locality's pull is its population times exp(Σ w f), so that the features tell pull per resident, and times a
+shrunken, spatially smooth `appeal` for whatever the features miss.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,17 +14,21 @@ from torch import Tensor
 
 from popflow.flows.radiation import Radiation
 from popflow.forecast.features import Normaliser
-from popflow.forecast.grm import descend, positive
+from popflow.forecast.grm import descend
 from popflow.forecast.growth import PERSISTENCE
 from popflow.forecast.known import Known
 from popflow.forecast.members.pooled import NEIGHBOURS, faded, grow
 from popflow.forecast.robust import SD_PER_MAD
 from popflow.geography.neighbours import sort_neighbours
 
+SIZES = ["population", "density"]
 HALF_LIFE = 10
 # One vector register's worth. Any older have little weight left.
 MOST_INTERVALS = 16
-ALPHA_SHRINKAGE, APPEAL_SHRINKAGE, WEIGHT_SHRINKAGE = 0.1, 0.03, 10
+# Of α and of appeal. Left loose they follow each locality's past, which forecasts best, but they then take the credit
+# for what the features do.
+FORECASTING, EXPLAINING = (0.1, 0.03), (0.5, 0.3)
+WEIGHT_SHRINKAGE = 0.1
 # How much more of a locality's appeal comes from its neighbours' terms than from its own.
 APPEAL_SHARED = 3
 STEPS, LEARNING_RATE = 120, 0.1
@@ -32,37 +38,88 @@ SMALLEST_SCALE = 1e-4
 FASTEST = 0.1
 
 
+@dataclass(frozen=True)
+class MigrationFit:
+    """`weights` by feature, and `alpha` and `appeal` by locality, each with a column per fit."""
+
+    weights: np.ndarray
+    alpha: np.ndarray
+    appeal: np.ndarray
+
+
 class Migration:
-    """The model fitted to what was known at a launch: `alpha` and `appeal` by locality, and `weights` by feature."""
+    """The model on what was known at a launch. Its normalisation is frozen at that launch."""
 
     def __init__(self, known: Known, threads: int = 1) -> None:
         self._known = known
         self.law = Radiation(sort_neighbours(known.localities.lon, known.localities.lat), threads)
-        self._normalise = Normaliser("logistic-z-score", self._raw_features(known.population))
-        self.weights = pd.Series(0.0, index=self._normalise.names)
-        self.alpha = np.full(len(known.population), START_ALPHA)
-        self.appeal = np.ones(len(known.population))
+        launch = self._logged(known.population)
+        self.amenities = launch.columns[launch.nunique() > 1].drop(SIZES, errors="ignore")
+        self.names = self.amenities.append(pd.Index(SIZES))
+        self._normalise, self._centre = Normaliser("logistic-z-score", launch[self.amenities]), launch[SIZES].mean()
+
+    def features(self, population: np.ndarray, added: pd.DataFrame | None = None) -> np.ndarray:
+        """With amenities projected to this population, and then those `added`.
+
+        Sizes stay plain logarithms. Squashed, they could not undo the factor of population, and amenities would.
+        """
+        logged = self._logged(population, added)
+        return np.c_[self._normalise(logged)[:, : len(self.amenities)] - 0.5, logged[SIZES] - self._centre]
+
+    def pull(self, fit: MigrationFit, population: np.ndarray, features: np.ndarray) -> np.ndarray:
+        """For `population` as localities × fits."""
+        return population * fit.appeal * np.exp(np.einsum("nf,fr->nr", features, fit.weights))
+
+    def net(self, fit: MigrationFit, population: np.ndarray, pull: np.ndarray) -> np.ndarray:
+        arrivals, departures = self.law(torch.tensor(pull), torch.tensor(fit.alpha * population))
+        return (arrivals - departures).numpy()
+
+    def fit(
+        self,
+        shrinkage: tuple[float, float] = EXPLAINING,
+        emphasis: np.ndarray | None = None,
+        shuffles: np.ndarray | None = None,
+    ) -> MigrationFit:
+        """One fit, or one for each column: of how much each locality counts, or of whose amenities it is given."""
+        known, size = self._known, len(self._known.population)
+        fits = next((given.shape[1] for given in (emphasis, shuffles) if given is not None), 1)
+        weights = torch.zeros((len(self.names), fits), requires_grad=True)
+        logits = torch.full((size, fits), np.log(START_ALPHA / (1 - START_ALPHA)), requires_grad=True)
+        unexplained = torch.zeros((size, fits), requires_grad=True)
+        nearest = torch.tensor(known.nearest[:, :NEIGHBOURS].copy())
+
+        def appeal() -> Tensor:
+            return torch.exp(unexplained + APPEAL_SHARED * unexplained[nearest].mean(dim=1))
+
         if len(intervals := np.flatnonzero(~np.isnan(known.growth.national))[-MOST_INTERVALS:]):
-            self._fit(intervals)
+            people, observed, importance, scale = self._evidence(intervals)
+            features = np.stack([self.features(column) for column in people.T], axis=1)
+            # Every tensor below is localities × fits × intervals.
+            inputs = torch.tensor(features, dtype=torch.float32)[:, None].repeat(1, fits, 1, 1)
+            if shuffles is not None:
+                moved = self.names.get_indexer(self.amenities)
+                inputs[..., moved] = inputs[:, 0][..., moved][shuffles]
+            population, target, trust = (
+                torch.tensor(values[:, None], dtype=torch.float32) for values in (people, observed, importance)
+            )
+            counts_for = torch.tensor(1.0 if emphasis is None else emphasis, dtype=torch.float32)
 
-    def pull(self, population: np.ndarray) -> np.ndarray:
-        inputs = (population * self.appeal)[:, None], self._features(population)[:, None], self.weights.to_numpy()
-        return _pull(*map(torch.tensor, inputs)).numpy()[:, 0]
+            def loss() -> Tensor:
+                alpha = torch.sigmoid(logits)
+                pull = population * appeal()[..., None] * (inputs * weights.T[:, None]).sum(dim=3).exp()
+                arrivals, departures = self.law(pull.flatten(1), (alpha[..., None] * population).flatten(1))
+                misfit = trust * _soft_absolute(((arrivals - departures).view_as(pull) / population - target) / scale)
+                roughness = _soft_absolute((alpha - alpha[nearest].mean(dim=1)) / scale)
+                local = misfit.sum(dim=2) + shrinkage[0] * roughness + shrinkage[1] * unexplained.square()
+                return (counts_for * local).sum() + WEIGHT_SHRINKAGE * weights.square().sum()
 
-    def net_rate(self, population: np.ndarray) -> np.ndarray:
-        arrivals, departures = self.law.totals(self.pull(population), self.alpha * population)
-        return (arrivals - departures) / population
+            descend(loss, [weights, logits, unexplained], STEPS, LEARNING_RATE)
+        return MigrationFit(
+            *(values.detach().numpy().astype(float) for values in (weights, torch.sigmoid(logits), appeal()))
+        )
 
-    def _raw_features(self, population: np.ndarray) -> pd.DataFrame:
-        """Relative to the country, so that its growth alone changes no feature."""
-        share = population * self._known.population.sum() / population.sum()
-        amenities = self._known.amenity_counts(share)
-        return np.log1p(amenities.assign(population=share, density=share / self._known.localities.area_km2))
-
-    def _features(self, population: np.ndarray) -> np.ndarray:
-        return self._normalise(self._raw_features(population)) - 0.5
-
-    def _fit(self, intervals: np.ndarray) -> None:
+    def _evidence(self, intervals: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+        """By locality and interval the people, their net migration rate and its importance; and the rates' spread."""
         known, growth = self._known, self._known.growth
         people = np.sqrt(known.populations[:, intervals] * known.populations[:, intervals + 1])
         other = [known.local_rates.growth_between(*growth.times[at : at + 2]) for at in intervals]
@@ -72,36 +129,17 @@ class Migration:
         observed = np.nan_to_num(observed - np.nansum(observed * people, axis=0) / (people * seen).sum(axis=0))
         importance = (growth.recency(HALF_LIFE) * growth.lengths)[intervals]
         scale = max(SD_PER_MAD * np.median(np.abs(observed[seen] - np.median(observed[seen]))), SMALLEST_SCALE)
-        features = np.stack([self._features(column) for column in people.T], axis=1)
-        population, inputs, target, trust = (
-            torch.tensor(values, dtype=torch.float32)
-            for values in (people, features, observed, seen * importance / importance.sum())
+        return people, observed, seen * importance / importance.sum(), scale
+
+    def _logged(self, population: np.ndarray, added: pd.DataFrame | None = None) -> pd.DataFrame:
+        """Relative to the country, so that its growth alone changes no feature."""
+        share = population * self._known.population.sum() / population.sum()
+        amenities = self._known.amenity_counts(share)
+        if added is not None:
+            amenities = amenities.add(added, fill_value=0).clip(lower=0)
+        return np.log1p(amenities).assign(
+            population=np.log(share), density=np.log(share / self._known.localities.area_km2)
         )
-        nearest = torch.tensor(known.nearest[:, :NEIGHBOURS].copy())
-        weights = torch.zeros(features.shape[2], requires_grad=True)
-        logits = torch.full((len(people), 1), np.log(START_ALPHA / (1 - START_ALPHA)), requires_grad=True)
-
-        unexplained = torch.zeros((len(people), 1), requires_grad=True)
-
-        def appeal() -> Tensor:
-            return torch.exp(unexplained + APPEAL_SHARED * unexplained[nearest].mean(dim=1))
-
-        def loss() -> Tensor:
-            alpha = torch.sigmoid(logits)
-            arrivals, departures = self.law(_pull(population * appeal(), inputs, weights), alpha * population)
-            misfit = _soft_absolute(((arrivals - departures) / population - target) / scale)
-            roughness = _soft_absolute((alpha - alpha[nearest].mean(dim=1)) / scale)
-            size = APPEAL_SHRINKAGE * unexplained.square().sum() + WEIGHT_SHRINKAGE * weights.square().sum()
-            return (trust * misfit).sum() + ALPHA_SHRINKAGE * roughness.sum() + size
-
-        descend(loss, [weights, logits, unexplained], STEPS, LEARNING_RATE)
-        self.appeal = appeal().detach().numpy()[:, 0].astype(float)
-        self.weights[:] = weights.detach().numpy().astype(float)
-        self.alpha = torch.sigmoid(logits).detach().numpy()[:, 0].astype(float)
-
-
-def _pull(population: Tensor, features: Tensor, weights: Tensor) -> Tensor:
-    return population * positive(1 + features @ weights)
 
 
 def _soft_absolute(values: Tensor) -> Tensor:
@@ -111,10 +149,11 @@ def _soft_absolute(values: Tensor) -> Tensor:
 
 def migration(known: Known, years: np.ndarray) -> np.ndarray:
     """Step year by year, with amenities projected again from each year's population."""
-    model, path = Migration(known), [np.zeros(len(known.population))]
-    effective = faded(years)
+    model, path, effective = Migration(known), [np.zeros(len(known.population))], faded(years)
+    fit = model.fit(FORECASTING)
     for _ in range(int(effective.max()) + 1):
-        moved = model.net_rate(known.population * np.exp(path[-1]))
+        people = (known.population * np.exp(path[-1]))[:, None]
+        moved = (model.net(fit, people, model.pull(fit, people, model.features(people[:, 0]))) / people)[:, 0]
         path.append(path[-1] + PERSISTENCE * np.clip(moved, -FASTEST, FASTEST) + known.local_rates.recent_growth())
     changes, whole = np.column_stack(path), effective.astype(int)
     return grow(known, changes[:, whole] + np.diff(changes)[:, whole] * (effective - whole), years)

@@ -1,7 +1,7 @@
 """The paper's experiment: fit on one interval between censuses, then forecast the next year by year.
 
-It knows the true birth and death rates of the forecast years and a backcast fitted after the launch, so its scores
-carry the protocol "paper".
+Given a whole study, it knows the true birth and death rates of the forecast years and a backcast fitted after the
+launch, so its scores carry the protocol "paper".
 """
 
 from collections.abc import Sequence
@@ -14,9 +14,10 @@ import torch
 
 from popflow.flows.radiation import Radiation
 from popflow.forecast import grm
-from popflow.forecast.features import Normaliser, feature_table
+from popflow.forecast.features import FeatureSet
 from popflow.forecast.study import Study
 from popflow.inputs.vital_rates import natural_growth
+from popflow.settings import uses_amenities
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,31 @@ class Model:
 
     features: Sequence[str]
     normalisation: str
-    alpha: str
-    amenities: str
+    alpha: str = "free"
+    amenities: str = "backcast"
 
 
 class Experiment:
-    """A model between a study's base census and its calibration census, from which the forecast launches."""
+    """A model between a study's base census and its calibration census, from which the forecast launches.
 
-    def __init__(self, study: Study, law: Radiation, model: Model, base: int, calibration: int) -> None:
-        self._study, self._law, self._model = study, law, model
+    A `shuffle` makes it a placebo, in which each locality has the amenities of the one listed in its place.
+    """
+
+    def __init__(
+        self, study: Study, law: Radiation, model: Model, base: int, calibration: int, shuffle: np.ndarray | None = None
+    ) -> None:
+        self._study, self._law, self._model, self._shuffle = study, law, model, shuffle
         self._base, self._calibration = base, calibration
-        self._populations = study.censuses.until(calibration).filled()
-        fitted = self._features(self._populations[base].to_numpy())
-        self.normalise = Normaliser(model.normalisation, fitted)
-        self._base_features = self.normalise(fitted)
+        populations = study.censuses.until(calibration).filled()
+        self._at_base, self._at_launch = populations[base].to_numpy(), populations[calibration].to_numpy()
+        amenities, keys = (
+            self._amenities(self._at_base),
+            study.backcast.observed.attrs.get("keys", {}) if study.backcast else {},
+        )
+        self.features = FeatureSet(
+            model.features, model.normalisation, self._at_base, study.localities.area_km2, amenities, keys
+        )
+        self._base_features = self.features(self._at_base, amenities)
 
     def train(self, training: grm.Training, label: str | None = None) -> grm.Fit:
         counts, times = self._study.censuses.counts, self._study.censuses.times
@@ -47,43 +59,38 @@ class Experiment:
         return grm.train(
             self._law,
             self._base_features,
-            self._populations[self._base].to_numpy(),
+            self._at_base,
             migration.to_numpy() / (end - start),
             training,
+            whole=self._at_launch / (end - start),
             shared_alpha=self._model.alpha == "shared",
             label=label,
         )
 
     def forecast(self, fit: grm.Fit, until: float) -> np.ndarray:
         """People by locality and realisation at a decimal year, in yearly steps and a last, shorter one."""
-        population = np.tile(self._launch_population()[:, None], fit.alpha.shape[1])
+        population = np.tile(self._at_launch[:, None], fit.alpha.shape[1])
         launch = self._study.censuses.times[self._calibration]
         for start, end in pairwise([*np.arange(launch, until, 1.0), until]):
             # The realisations share one projection of the amenities, made from their mean.
-            features = self.normalise(self._features(population.mean(axis=1)))
-            inputs = map(torch.tensor, (features, fit.weights, fit.alpha * population))
-            moved = grm.net_migration(self._law, *inputs).numpy()
-            population = np.maximum(
-                population * natural_growth(self._study.rates, start, end) + moved * (end - start), 0
-            )
+            inputs = map(torch.tensor, (self._features(population.mean(axis=1)), fit.weights, fit.alpha * population))
+            moved = grm.net_migration(self._law, *inputs).numpy() * (end - start)
+            population = np.maximum(population * natural_growth(self._study.rates, start, end) + moved, 0)
         return population
 
     def first_year_movers(self, fit: grm.Fit) -> tuple[np.ndarray, np.ndarray]:
         """The pull and the would-be movers of the year after the launch, at the realisations' mean w and α."""
-        population = self._launch_population()
-        features = torch.tensor(self.normalise(self._features(population)))
-        pull = grm.pull(features, torch.tensor(fit.weights.mean(axis=1, keepdims=True)))
-        return pull.numpy()[:, 0], fit.alpha.mean(axis=1) * population
+        pull = grm.pull(
+            torch.tensor(self._features(self._at_launch)), torch.tensor(fit.weights.mean(axis=1, keepdims=True))
+        )
+        return pull.numpy()[:, 0], fit.alpha.mean(axis=1) * self._at_launch
 
-    def _launch_population(self) -> np.ndarray:
-        return self._populations[self._calibration].to_numpy()
+    def _features(self, population: np.ndarray) -> np.ndarray:
+        return self.features(population, self._amenities(population))
 
-    def _features(self, population: np.ndarray) -> pd.DataFrame:
-        backcast, localities = self._study.backcast, self._study.localities
-        if backcast is None:
-            amenities = pd.DataFrame(index=localities.index)
-        else:
-            amenities = (
-                backcast.predict(population) if self._model.amenities == "backcast" else backcast.project(population)
-            )
-        return feature_table(self._model.features, population, localities.area_km2, amenities)
+    def _amenities(self, population: np.ndarray) -> pd.DataFrame:
+        backcast = self._study.backcast
+        if backcast is None or not uses_amenities(self._model.features):
+            return pd.DataFrame(index=self._study.localities.index)
+        counts = backcast.predict(population) if self._model.amenities == "backcast" else backcast.project(population)
+        return counts if self._shuffle is None else counts.iloc[self._shuffle].set_axis(counts.index)

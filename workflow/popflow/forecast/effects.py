@@ -1,0 +1,54 @@
+"""What draws people: the radiation member's weights, their uncertainty, and whether they beat a placebo."""
+
+from dataclasses import astuple
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from popflow.forecast import placebo
+from popflow.forecast.known import Known
+from popflow.forecast.members.migration import EXPLAINING, Migration, MigrationFit
+from popflow.forecast.scores import clusters_of
+
+RESAMPLES = 32
+FITS_AT_ONCE = 16
+
+
+def resampled_fits(model: Migration, known: Known, seed: int, progress: bool = False) -> MigrationFit:
+    """The fit itself, then one for each resample of the regions.
+
+    The bootstrap is the Bayesian one, which reweights regions and drops none, since every place needs its own α.
+    """
+    regions = clusters_of(known.localities.reset_index())
+    emphasis = np.random.default_rng(seed).exponential(size=(regions.max() + 1, RESAMPLES))[regions]
+    return _in_batches(model, "emphasis", np.c_[np.ones(len(regions)), emphasis / emphasis.mean(axis=0)], progress)
+
+
+def effects(model: Migration, known: Known, fits: MigrationFit, seed: int, progress: bool = False) -> pd.DataFrame:
+    """By feature: the weight as `mean`, its `sd` over resamples, and for amenities `placebo_p` and the `effect`.
+
+    An effect is detected if it beats the placebos and lies on one side of them in nearly every resample. Shuffling
+    alone is too easy a test, since it also destroys the regional pattern that real amenities share with growth.
+    """
+    weights = pd.DataFrame(fits.weights, index=model.names)
+    table = pd.DataFrame({"mean": weights[0], "sd": weights.iloc[:, 1:].std(axis=1), "placebo_p": np.nan, "effect": ""})
+    if len(amenities := model.amenities):
+        order = placebo.shuffles(known.population, placebo.PLACEBOS, seed)
+        placebos = pd.DataFrame(_in_batches(model, "shuffles", order, progress).weights, index=model.names).loc[
+            amenities
+        ]
+        p = placebo.placebo_p(weights[0][amenities], placebos)
+        steady = (weights[0][amenities] - placebos.mean(axis=1)).abs() > 2 * table.sd[amenities]
+        table.loc[amenities, "placebo_p"] = p
+        table.loc[amenities, "effect"] = np.where((p <= placebo.LEVEL) & steady, placebo.DETECTED, placebo.UNDETECTED)
+    return table
+
+
+def _in_batches(model: Migration, argument: str, columns: np.ndarray, progress: bool) -> MigrationFit:
+    batches = np.array_split(columns, -(-columns.shape[1] // FITS_AT_ONCE), axis=1)
+    label = "Resampling regions" if argument == "emphasis" else "Fitting placebos"
+    fits = [
+        astuple(model.fit(EXPLAINING, **{argument: batch})) for batch in tqdm(batches, desc=label, disable=not progress)
+    ]
+    return MigrationFit(*map(np.hstack, zip(*fits, strict=True)))

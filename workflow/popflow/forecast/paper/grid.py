@@ -1,0 +1,133 @@
+"""The paper's grid of models, and the checks on what its result hangs on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from popflow.amenities.backcast import Backcast
+from popflow.flows.radiation import Radiation
+from popflow.forecast import placebo
+from popflow.forecast.grm import Training
+from popflow.forecast.known import known_at
+from popflow.forecast.paper.baselines import paper_baselines
+from popflow.forecast.paper.experiment import Experiment, Model
+from popflow.forecast.study import Study
+from popflow.geography.neighbours import sort_neighbours
+from popflow.settings import uses_amenities
+
+BASELINE = "national-baseline"
+# One vector register's worth, which costs no more than one.
+FEW_REALISATIONS = 16
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the models are given, and the census that scores them. `protocols` are without amenities and with."""
+
+    study: Study
+    base: int
+    calibration: int
+    until: float
+    observed: pd.Series
+    baseline: pd.Series
+    protocols: tuple[str, str]
+
+    @cached_property
+    def law(self) -> Radiation:
+        return Radiation(sort_neighbours(self.study.localities.lon, self.study.localities.lat))
+
+    def run(
+        self, model: Model, training: Training, shuffle: np.ndarray | None = None
+    ) -> tuple[np.ndarray, pd.DataFrame]:
+        """Each realisation's MAPE, and its weights as a column."""
+        experiment = Experiment(self.study, self.law, model, self.base, self.calibration, shuffle)
+        fit = experiment.train(training)
+        return self.mape(experiment.forecast(fit, self.until)), pd.DataFrame(
+            fit.weights, index=experiment.features.names
+        )
+
+    def mape(self, predicted: np.ndarray) -> np.ndarray:
+        scored = (self.observed > 0).to_numpy()
+        return 100 * np.abs(predicted[scored] / self.observed.to_numpy()[scored, None] - 1).mean(axis=0)
+
+
+def as_published(study: Study, base: int, calibration: int, test: int) -> Setting:
+    """With the true vital rates, the study's own backcast, and a baseline that knows the country's true growth."""
+    observed = study.censuses.counts[test].where(study.censuses.until(calibration).counts.notna().any(axis=1))
+    baseline = paper_baselines(study, calibration, test)["national-scaling"]
+    return Setting(study, base, calibration, study.censuses.times[test], observed, baseline, ("paper", "paper"))
+
+
+def without_leaks(study: Study, base: int, calibration: int, test: int, backcast: Backcast | None) -> Setting:
+    """With projected rates and totals, and a `backcast` fitted on what was known. Later amenities stay, labelled."""
+    known, until = known_at(study, calibration), study.censuses.times[test]
+    given = Study(known.localities, known.censuses, known.national.rates, backcast=backcast)
+    baseline = known.scaled(known.population[:, None], np.array([until - known.time]))[:, 0]
+    protocols = ("honest", "later-amenities" if known.amenities is None else "honest")
+    observed = study.censuses.counts[test][known.localities.index]
+    return Setting(given, base, calibration, until, observed, pd.Series(baseline), protocols)
+
+
+def run_models(
+    setting: Setting, models: Mapping[str, Model], training: Training, progress: bool = False
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row of error per model and realisation, the baseline's included, and one of weight per feature too."""
+    flat = setting.mape(setting.baseline.to_numpy()[:, None])
+    errors = [
+        pd.DataFrame({"protocol": setting.protocols[0], "features": BASELINE, "normalisation": "none", "mape": flat})
+    ]
+    weights = []
+    for label, model in tqdm(models.items(), desc="Replicating", unit="model", disable=not progress):
+        mape, fitted = setting.run(model, training)
+        names = {
+            "protocol": setting.protocols[uses_amenities(model.features)],
+            "features": label.rpartition("/")[0],
+            "normalisation": model.normalisation,
+        }
+        errors.append(pd.DataFrame({**names, "mape": mape}))
+        weights.append(
+            fitted.rename_axis("feature")
+            .melt(var_name="realisation", value_name="weight", ignore_index=False)
+            .assign(**names)
+        )
+    return pd.concat(errors).reset_index(names="realisation"), pd.concat(weights).reset_index()
+
+
+def sensitivity(
+    setting: Setting, models: Mapping[str, Model], training: Training, starts: Sequence[float], stops: Sequence[int]
+) -> pd.DataFrame:
+    """The mean MAPE from each starting α after each number of steps."""
+    few = replace(training, realisations=min(training.realisations, FEW_REALISATIONS))
+    rows = [
+        (name, start, steps, setting.run(model, replace(few, start_alpha=start, steps=steps))[0].mean())
+        for name, model in models.items()
+        for start in starts
+        for steps in stops
+    ]
+    return pd.DataFrame(rows, columns=["model", "start_alpha", "steps", "mape"])
+
+
+def against_placebos(setting: Setting, model: Model, training: Training) -> pd.DataFrame:
+    """Each amenity's mean weight, and the model's MAPE, beside those with amenities shuffled among like places."""
+    few = replace(training, realisations=min(training.realisations, FEW_REALISATIONS))
+    population = setting.study.censuses.until(setting.calibration).filled()[setting.base].to_numpy()
+    runs = [
+        setting.run(model, few, shuffle)
+        for shuffle in [None, *placebo.shuffles(population, placebo.PLACEBOS, training.seed).T]
+    ]
+    weights = pd.concat([fitted.mean(axis=1) for _, fitted in runs], axis=1)
+    mapes = np.array([mape.mean() for mape, _ in runs])
+    table = pd.DataFrame(
+        {
+            "real": weights[0],
+            "placebo_mean": weights.iloc[:, 1:].mean(axis=1),
+            "placebo_sd": weights.iloc[:, 1:].std(axis=1),
+        }
+    )
+    table["placebo_p"] = placebo.placebo_p(weights[0], weights.iloc[:, 1:])
+    table.loc["MAPE"] = mapes[0], mapes[1:].mean(), mapes[1:].std(ddof=1), (mapes <= mapes[0]).mean()
+    return table.reset_index(names="measure")

@@ -1,0 +1,68 @@
+"""What-if questions, answered by the radiation member as differences from the forecast."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from popflow.forecast.members.migration import Migration, MigrationFit
+from popflow.inputs.scenarios import Change
+
+SMALLEST_LISTED = 0.05
+CAVEAT = "An association in past censuses and not proof of cause."
+
+
+def run_scenario(
+    model: Migration,
+    fits: MigrationFit,
+    people: pd.DataFrame,
+    changes: Sequence[Change],
+    undetected: Collection[str] = (),
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The change in each locality's people by year, with bounds over the resampled `fits`, and the change in flows.
+
+    `people` is the forecast, localities × years. If the scenario adds an `undetected` amenity, the bounds take in zero.
+    """
+    ids, doubted = people.index, sorted({name for change in changes for name in change.add} & set(undetected))
+    extra, rows, flows = np.zeros(fits.alpha.shape), [], []
+    for before, year in pairwise(people.columns):
+        usual = np.tile(people[before].to_numpy()[:, None], fits.alpha.shape[1])
+        changed = np.maximum(usual + extra, 1e-3 * usual)
+        # The year runs from July to July, so a change made on 1 January acts for half of the first.
+        added, factor = _in_force(changes, ids, year)
+        usual_pull = model.pull(fits, usual, model.features(usual[:, 0]))
+        pull = factor[:, None] * model.pull(fits, changed, model.features(changed[:, 0], added))
+        if any(change.year <= year for change in changes):
+            extra = extra + model.net(fits, changed, pull) - model.net(fits, usual, usual_pull)
+            movers, usual_movers = fits.alpha[:, 0] * changed[:, 0], fits.alpha[:, 0] * usual[:, 0]
+            pairs = model.law.pairs(pull[:, 0], movers, SMALLEST_LISTED, less=(usual_pull[:, 0], usual_movers))
+            flows.append(
+                pd.DataFrame(
+                    {
+                        "year": year,
+                        "origin": ids[pairs.origin],
+                        "destination": ids[pairs.destination],
+                        "change": pairs.flow.to_numpy(),
+                    }
+                )
+            )
+        # Uneven weights blunt every fit a little, so the resamples give the spread and not the centre.
+        spread = np.quantile(extra[:, 1:], [0.1, 0.5, 0.9], axis=1)
+        low, high = extra[:, 0] + (spread[[0, 2]] - spread[1])
+        if doubted:
+            low, high = np.minimum(low, 0), np.maximum(high, 0)
+        rows.append(pd.DataFrame({"id": ids, "year": year, "change": extra[:, 0], "low80": low, "high80": high}))
+    note = CAVEAT + (f" No detectable effect of {' or '.join(doubted)}." if doubted else "")
+    return pd.concat(rows).sort_values(["id", "year"]).assign(note=note), pd.concat(flows)
+
+
+def _in_force(changes: Sequence[Change], ids: pd.Index, year: int) -> tuple[pd.DataFrame, np.ndarray]:
+    added = pd.DataFrame(0.0, index=ids, columns=sorted({name for change in changes for name in change.add}))
+    factor = pd.Series(1.0, index=ids)
+    for change in changes:
+        share = np.clip(year - change.year + 0.5, 0, 1)
+        factor[change.id] *= 1 + share * change.pull_percent / 100
+        for name, number in change.add.items():
+            added.loc[change.id, name] += share * number
+    return added, factor.to_numpy()
