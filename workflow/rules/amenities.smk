@@ -11,7 +11,7 @@ if HAS_AMENITIES:
             LOGS / "extract_amenities.log",
         conda:
             ENVIRONMENT
-        threads: workflow.cores
+        threads: THREADS
         resources:
             mem_mb=4000,
         params:
@@ -76,7 +76,7 @@ if HAS_AMENITIES:
             LOGS / "fit_backcast.log",
         conda:
             ENVIRONMENT
-        threads: workflow.cores
+        threads: THREADS
         resources:
             mem_mb=2000,
         params:

@@ -30,7 +30,7 @@ rule fit_migration:
         LOGS / "fit_migration.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores
+    threads: THREADS
     resources:
         mem_mb=2000,
     params:

@@ -15,7 +15,7 @@ rule launch_forecasters:
         LOGS / "launch_forecasters.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores
+    threads: THREADS
     resources:
         mem_mb=4000,
     params:
@@ -41,6 +41,7 @@ rule backtest_headline:
     resources:
         mem_mb=2000,
     params:
+        breaks=config["census"]["breaks"],
         published=config["backtests"],
     script:
         "../scripts/backtest_headline.py"
@@ -83,7 +84,7 @@ rule model_flows:
         LOGS / "model_flows.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores
+    threads: THREADS
     resources:
         mem_mb=2000,
     params:

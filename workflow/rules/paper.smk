@@ -14,7 +14,7 @@ rule train_model:
         LOGS / "train_model" / "{model}.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores
+    threads: THREADS
     resources:
         mem_mb=2000,
     params:

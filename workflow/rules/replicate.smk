@@ -22,7 +22,7 @@ rule refit_backcast:
         LOGS / "refit_backcast.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores
+    threads: THREADS
     resources:
         mem_mb=2000,
     params:

@@ -1,7 +1,6 @@
 """The headline model launched from each past census in turn, learning only from the backtests that had ended."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 import pandas as pd
 
@@ -9,8 +8,8 @@ from popflow.errors import InputError
 from popflow.forecast.ensemble import HEADLINE, combine, learn_weights
 from popflow.forecast.forecasters import FORECASTERS
 from popflow.forecast.intervals import BOUNDS, bounds, fit_spread, national_error
-from popflow.forecast.known import known_at
-from popflow.forecast.record import HONEST, LATER_AMENITIES, NO_AMENITIES, under, with_outcomes
+from popflow.forecast.known import Known, known_at
+from popflow.forecast.record import HONEST, LATER_AMENITIES, NO_AMENITIES, under, with_outcomes, without_spikes
 from popflow.forecast.study import Study
 
 COLUMNS = ["protocol", "launch", "target", "id", "region", "start", "observed"]
@@ -19,9 +18,9 @@ COLUMNS = ["protocol", "launch", "target", "id", "region", "start", "observed"]
 def replay(record: pd.DataFrame, study: Study, protocol: str = HONEST) -> pd.DataFrame:
     """One protocol's record with the headline forecast, its bounds, and where those `intervals` came from."""
     record = under(record, protocol).reindex(columns=[*record, HEADLINE, *BOUNDS]).assign(intervals="")
-    for rows, past in _launches(record, study):
+    for rows, past, known in _launches(record, study):
         rows = rows.assign(**{HEADLINE: combine(rows, learn_weights(rows, past))})
-        spread = fit_spread(past)
+        spread = fit_spread(without_spikes(past, known))
         record.loc[rows.index, HEADLINE] = rows[HEADLINE]
         record.loc[rows.index, list(BOUNDS)] = bounds(rows, spread, national_error(past))
         record.loc[rows.index, "intervals"] = "backtests" if spread.from_backtests else "default"
@@ -45,7 +44,7 @@ def ablations(record: pd.DataFrame, study: Study, launches: Collection[int]) -> 
     """
     tables = []
     honest = {}
-    for rows, past in _launches(under(record, HONEST), study, launches):
+    for rows, past, _ in _launches(under(record, HONEST), study, launches):
         weights = learn_weights(rows, past)
         full = with_outcomes(rows, study)[COLUMNS].assign(predicted=combine(rows, weights))
         honest[rows.launch.iloc[0]] = full
@@ -59,7 +58,7 @@ def ablations(record: pd.DataFrame, study: Study, launches: Collection[int]) -> 
             )
     for protocol in (LATER_AMENITIES, NO_AMENITIES):
         differing = set(record.launch[record.protocol == protocol]) & set(launches)
-        for rows, past in _launches(under(record, protocol), study, differing):
+        for rows, past, _ in _launches(under(record, protocol), study, differing):
             full, other = honest[rows.launch.iloc[0]], combine(rows, learn_weights(rows, past)).to_numpy()
             if protocol == LATER_AMENITIES:
                 tables.append(full.assign(part="amenities", protocol=protocol, without=full.predicted, predicted=other))
@@ -70,12 +69,12 @@ def ablations(record: pd.DataFrame, study: Study, launches: Collection[int]) -> 
 
 def _launches(
     record: pd.DataFrame, study: Study, only: Collection[int] | None = None
-) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """Each launch's rows, and the backtests that had ended by then as the record stands when they are asked for."""
-    censuses_alone = replace(study, amenities=None)
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame, Known]]:
+    """Each launch's rows, the backtests ended by then as the record stands when asked, and what else was known."""
     for launch in sorted(record.launch.unique()):
         if only is None or launch in only:
-            yield record[record.launch == launch], with_outcomes(record, known_at(censuses_alone, launch))
+            known = known_at(study, launch)
+            yield record[record.launch == launch], with_outcomes(record, known), known
 
 
 def chosen(rows: pd.DataFrame, launches: Collection[int], targets: Collection[int]) -> pd.DataFrame:

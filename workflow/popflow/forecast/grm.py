@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.optim.adam import adam
 from tqdm import trange
 
 from popflow.flows.radiation import Radiation
@@ -56,16 +58,34 @@ def descend(
     loss: Callable[[], Tensor], parameters: Sequence[Tensor], steps: int, learning_rate: float, label: str | None = None
 ) -> None:
     """Full-batch Adam, its rate falling evenly to zero. A label asks for a progress bar."""
-    optimiser = torch.optim.Adam(parameters, lr=learning_rate)
+    # Adam as a function: making the optimiser object imports PyTorch's compiler, which takes seconds.
+    means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
+    counts = [torch.tensor(0.0) for _ in parameters]
+    usual: dict[str, Any] = {
+        "amsgrad": False,
+        "beta1": 0.9,
+        "beta2": 0.999,
+        "weight_decay": 0,
+        "eps": 1e-8,
+        "maximize": False,
+    }
     # The kernel has the threads. PyTorch's own would spin beside them, and round differently on each core count.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
         for step in trange(steps, desc=label, unit="step", disable=label is None, mininterval=1):
-            optimiser.param_groups[0]["lr"] = learning_rate * (1 - step / steps)
-            optimiser.zero_grad()
-            loss().backward()
-            optimiser.step()
+            gradients = list(torch.autograd.grad(loss(), parameters))
+            with torch.no_grad():
+                adam(
+                    list(parameters),
+                    gradients,
+                    means,
+                    squares,
+                    [],
+                    counts,
+                    lr=learning_rate * (1 - step / steps),
+                    **usual,
+                )
     finally:
         torch.set_num_threads(threads)
 

@@ -90,7 +90,7 @@ def _national(
 
 
 def _usual(rates: np.ndarray) -> np.ndarray:
-    """The median of a series' other rates. With just one or two, the rate itself and zero join them to outvote a slip."""
+    """The median of a series' other rates. If they are few, the rate itself and zero help to outvote a slip."""
     others = np.column_stack([median(np.delete(rates, at, axis=1), axis=1) for at in range(rates.shape[1])])
     known = (~np.isnan(rates)).sum(axis=1, keepdims=True)
     cautious = median(np.pad(rates, ((0, 0), (0, 1))), axis=1)[:, None]

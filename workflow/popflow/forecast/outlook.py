@@ -9,7 +9,7 @@ from popflow.forecast.ensemble import HEADLINE, combine, learn_weights
 from popflow.forecast.forecasters import run_forecasters
 from popflow.forecast.intervals import Spread, bounds, fit_spread, national_error
 from popflow.forecast.known import Known
-from popflow.forecast.record import tabulate
+from popflow.forecast.record import tabulate, without_spikes
 from popflow.forecast.totals import scale_to_totals
 from popflow.inputs.census import decimal_year
 
@@ -44,7 +44,7 @@ def make_outlook(known: Known, past: pd.DataFrame, horizon: int, totals: pd.Data
         people = rows.pivot(index="id", columns="target", values=HEADLINE).loc[known.localities.index]
         rows[HEADLINE] = scale_to_totals(people, known.localities.region, totals, ahead).to_numpy().ravel("F")
     rows = rows[rows.target <= last_year]
-    spread, national = fit_spread(past), national_error(past)
+    spread, national = fit_spread(without_spikes(past, known)), national_error(past)
     levels = [_table(_add_up(rows.assign(region=COUNTRY_ID)), None, national).assign(name="Whole country")]
     if known.localities.region.nunique() > 1:
         regions = _table(_add_up(rows), fit_spread(_add_up(past[past.observed > 0])), national)

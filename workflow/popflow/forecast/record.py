@@ -8,6 +8,7 @@ from joblib import Parallel, delayed, parallel_config
 from tqdm import tqdm
 
 from popflow.forecast.forecasters import FORECASTERS, run_forecasters
+from popflow.forecast.growth import flagged_counts
 from popflow.forecast.known import Known, known_at
 from popflow.forecast.study import Study
 
@@ -78,6 +79,14 @@ def with_outcomes(record: pd.DataFrame, study: Study) -> pd.DataFrame:
     return ended.assign(
         observed=counts.to_numpy()[counts.index.get_indexer(ended.id), counts.columns.get_indexer(ended.target)]
     )
+
+
+def without_spikes(past: pd.DataFrame, known: Known) -> pd.DataFrame:
+    """The backtests' rows that neither start nor end on a count since shown to be wrong by the next."""
+    flagged = flagged_counts(known.censuses, known.growth)
+    spikes = pd.MultiIndex.from_frame(flagged.loc[flagged.kind == "spike", ["id", "year"]])
+    starts, ends = (pd.MultiIndex.from_arrays([past.id, past[year]]).isin(spikes) for year in ("launch", "target"))
+    return past[~starts & ~ends]
 
 
 def _launch(study: Study, launch: int) -> pd.DataFrame:

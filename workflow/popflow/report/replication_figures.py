@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from cycler import cycler
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from popflow.forecast.paper.grid import BASELINE
 
@@ -31,6 +31,8 @@ GRID_TITLES = {"paper": "By the paper's protocol", "without-leaks": "Without its
 def save(figure: Figure, path: Path, caveat: str) -> None:
     figure.supxlabel(textwrap.fill(caveat, int(17 * figure.get_figwidth())), fontsize=7, color="#555555")
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis) if axis.get_scale() == "log"):
+        if np.ptp(np.log10(axis.get_view_interval())) < 2:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter("{x:,.10g}")
         axis.set_minor_formatter(NullFormatter())
     figure.savefig(path, metadata={"Date": None})
