@@ -79,20 +79,20 @@ def test_an_undetected_effect_is_labelled_and_may_be_zero(fitted):
 
 
 PLACES = pd.DataFrame(
-    {"name": ["City of Tagum", "San José", "San Jose", "Tacloban"], "region": list("abcd")},
+    {"name": ["City of Tagum", "San José", "San Jose City", "Tacloban"], "region": list("abcd")},
     index=["01", "02", "03", "04"],
 )
 
 
 def read(**change):
     listed = {"mine": [{"place": "Tagum", "from": 2026, "add": {"Fire station": 1}, "pull_percent": 0} | change]}
-    return read_scenarios(listed, PLACES, pd.DataFrame({"fire_station": [0, 1, 2, 3], "zoo": 0}), range(2020, 2031))[
-        "mine"
-    ]
+    return read_scenarios(
+        listed, PLACES, pd.DataFrame({"fire_station": [0, 1, 2, 3], "zoo": 0}, PLACES.index), range(2020, 2031)
+    )["mine"]
 
 
 def test_places_and_amenities_are_found_as_people_type_them():
-    assert read() == read(place="1") == read(place="CITY OF TAGUM") == [Change("01", 2026, {"fire_station": 1}, 0)]
+    assert read() == read(place="1") == read(place="TAGUM CITY") == [Change("01", 2026, {"fire_station": 1}, 0)]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,9 @@ def test_places_and_amenities_are_found_as_people_type_them():
         ({"add": {"firestations": 1}}, 'Did you mean "fire_station"'),
         ({"add": {"zoo": 1}}, 'no "zoo" to learn'),
         ({"from": 2040}, "outside the forecast"),
-        ({"add": {}}, "nothing changes"),
+        ({"add": {"fire_station": 0}}, "nothing changes"),
+        ({"add": {"fire_station": -1}}, "than the 0 counted"),
+        ({"add": {"fire_station": 1, "Fire station": 2}}, "listed twice"),
     ],
 )
 def test_a_wrong_scenario_is_named(change, message):

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 from collections.abc import Mapping, Sequence
 from datetime import date
 from importlib import import_module
@@ -115,6 +116,8 @@ def _with_defaults(value: Any, schema: Settings, place: str) -> Any:
     if isinstance(value, str) and types and "string" not in types:
         # Snakemake's --config gives nested values as text, and YAML takes 1e-3 for text.
         return _typed(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f'Setting "{place.rstrip(".")}": {value} is not a number.')
     if isinstance(value, int) and not isinstance(value, bool) and "string" in types:
         return str(value)
     if isinstance(value, list) and "items" in schema:

@@ -393,10 +393,11 @@ properties:
   scenarios:
     type: object
     default: {}
-    description: What-if questions by name, each a list of changes.
+    description: "What-if questions by name, each a list of changes: `NAME: [{place: Tagum, from: 2026, pull_percent: 5}]`."
     additionalProperties:
       type: array
       minItems: 1
+      description: A scenario is a list, so put a dash before each change.
       items:
         type: object
         additionalProperties: false

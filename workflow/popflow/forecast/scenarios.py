@@ -1,6 +1,7 @@
 """What-if questions, answered by the radiation member as differences from the forecast."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,7 +23,8 @@ def run_scenario(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The change in each locality's people by year, with bounds over the resampled `fits`, and the change in flows.
 
-    `people` is the forecast, localities × years. If the scenario adds an `undetected` amenity, the bounds take in zero.
+    `people` is the forecast, localities × years. If the scenario adds an `undetected` amenity, the bounds also take in
+    the scenario without it.
     """
     ids, doubted = people.index, sorted({name for change in changes for name in change.add} & set(undetected))
     extra, rows, flows = np.zeros(fits.alpha.shape), [], []
@@ -50,11 +52,17 @@ def run_scenario(
         # Uneven weights blunt every fit a little, so the resamples give the spread and not the centre.
         spread = np.quantile(extra[:, 1:], [0.1, 0.5, 0.9], axis=1)
         low, high = extra[:, 0] + (spread[[0, 2]] - spread[1])
-        if doubted:
-            low, high = np.minimum(low, 0), np.maximum(high, 0)
         rows.append(pd.DataFrame({"id": ids, "year": year, "change": extra[:, 0], "low80": low, "high80": high}))
-    note = CAVEAT + (f" No detectable effect of {' or '.join(doubted)}." if doubted else "")
-    return pd.concat(rows).sort_values(["id", "year"]).assign(note=note), pd.concat(flows)
+    table = pd.concat(rows).sort_values(["id", "year"], ignore_index=True).assign(note=CAVEAT)
+    if doubted:
+        rest = [
+            replace(change, add={name: n for name, n in change.add.items() if name not in doubted})
+            for change in changes
+        ]
+        without = run_scenario(model, fits, people, rest)[0].change
+        table["low80"], table["high80"] = np.minimum(table.low80, without), np.maximum(table.high80, without)
+        table["note"] += f" No detectable effect of {' or '.join(doubted)}."
+    return table, pd.concat(flows)
 
 
 def _in_force(changes: Sequence[Change], ids: pd.Index, year: int) -> tuple[pd.DataFrame, np.ndarray]:

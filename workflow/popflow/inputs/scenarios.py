@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from typing import Any
 
 import pandas as pd
@@ -34,6 +34,7 @@ def read_scenarios(
     for name, changes in listed.items():
         try:
             scenarios[name] = [_change(change, localities, counts, years) for change in changes]
+            _refuse_removing_too_many(scenarios[name], counts)
         except InputError as error:
             raise InputError(f'Setting "scenarios.{name}": {error}') from error
     return scenarios
@@ -44,9 +45,11 @@ def _change(
 ) -> Change:
     if change["from"] not in years:
         raise InputError(f"{change['from']} is outside the forecast. Choose a year from {min(years)} to {max(years)}.")
-    if not change["add"] and not change["pull_percent"]:
+    if not any(change["add"].values()) and not change["pull_percent"]:
         raise InputError(f"nothing changes in {change['place']}. Give add or pull_percent.")
-    add = {_amenity(name, counts): number for name, number in change["add"].items()}
+    add = {_amenity(name, counts): number for name, number in change["add"].items() if number}
+    if len(add) < sum(map(bool, change["add"].values())):
+        raise InputError(f"an amenity is listed twice for {change['place']}. Keep one.")
     return Change(_place(change["place"], localities), change["from"], add, change["pull_percent"])
 
 
@@ -64,28 +67,42 @@ def _amenity(name: str, counts: pd.DataFrame) -> str:
     return named[0]
 
 
+def _refuse_removing_too_many(changes: Sequence[Change], counts: pd.DataFrame) -> None:
+    for change in changes:
+        for name in change.add:
+            had = counts.loc[change.id, name]
+            if (
+                had
+                + sum(
+                    other.add.get(name, 0) for other in changes if other.id == change.id and other.year <= change.year
+                )
+                < 0
+            ):
+                raise InputError(
+                    f"by {change.year} it removes more of {name} from {change.id} than the {had} counted there."
+                )
+
+
 def _place(place: str, localities: pd.DataFrame) -> str:
-    """An id, a whole name, or whole words that only one name has, as "Tagum" for "City of Tagum"."""
+    """An id, or words that only one name has. A whole name does not win: "Naga" may well mean "City of Naga"."""
     if (by_id := match_ids(pd.Series([place], dtype="str"), localities.index)).notna()[0]:
         return by_id[0]
     names, wanted = localities.name.map(_words), _words(place)
-    found = localities[names == wanted]
-    if found.empty:
-        found = localities[names.map(lambda name: f" {wanted} " in f" {name} ")]
+    found = localities[names.map(set(wanted).issubset)]
     if len(found) == 1:
         return found.index[0]
+    problem = f'"{place}" matches {len(found)} places. Give the id of one'
     if found.empty:
-        spellings = pd.concat([names, names.str.split().explode()])
-        close = get_close_matches(wanted, spellings.unique(), n=3, cutoff=0)
-        found = localities.loc[pd.concat([spellings[spellings == spelling] for spelling in close]).index.unique()]
-        problem = f'no place "{place}". The nearest names are'
-    else:
-        problem = f'"{place}" matches {len(found)} places. Give the id of one'
-    raise InputError(
-        f"{problem}: {some((f'{row.name} ({row.region}, id {row.Index})' for row in found.itertuples()), 12)}."
-    )
+        # Words such as "city" would make every city look near.
+        common = {word for word, times in names.explode().value_counts().items() if times > 0.05 * len(names) + 1}
+        plain = names.map(lambda words: "".join(word for word in words if word not in common))
+        typed = "".join(word for word in _words(place.split(",")[0]) if word not in common)
+        likeness = plain.map(lambda name: SequenceMatcher(None, typed, name).ratio())
+        found, problem = localities.loc[likeness.nlargest(5).index], f'no place "{place}". The nearest names are'
+    listed = (f"{row.name} ({row.region}, id {row.Index})" for row in found.itertuples())
+    raise InputError(f"{problem}: {some(listed, 20)}.")
 
 
-def _words(name: str) -> str:
+def _words(name: str) -> list[str]:
     plain = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    return " ".join(filter(None, map(fold, plain.replace("-", " ").split())))
+    return list(filter(None, map(fold, plain.replace("-", " ").split())))

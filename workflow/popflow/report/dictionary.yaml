@@ -116,7 +116,7 @@ files:
   amenity_distributions.svg:
     description: In replication/. How each amenity type is spread over localities.
   weights.svg:
-    description: In replication/. The weights of the best models with every amenity type.
+    description: In replication/. The weights of the feature sets amenities and density + amenities, or else of the best model.
   notes.txt:
     description: What to know before trusting the figures.
 

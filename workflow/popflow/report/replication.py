@@ -66,6 +66,7 @@ def write_replication(
         (grid, name, f"{value:.2f}" if isinstance(value, float) else value)
         for grid in found
         for name, value in found[grid].items()
+        if pd.notna(value)
     ]
     for name, table in (tables | {"findings": pd.DataFrame(rows, columns=["grid", "measure", "value"])}).items():
         publish(table, paths[name])

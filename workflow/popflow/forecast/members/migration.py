@@ -135,7 +135,10 @@ class Migration:
         """Relative to the country, so that its growth alone changes no feature."""
         share = population * self._known.population.sum() / population.sum()
         amenities = self._known.amenity_counts(share)
-        if added is not None:
+        if added is not None and self._known.amenities is not None:
+            # A removal takes its share of the projected count, so that closing the only one leaves none.
+            per_observed = (amenities / self._known.amenities.counts)[added.columns]
+            added = added.where(added >= 0, added * per_observed)
             amenities = amenities.add(added, fill_value=0).clip(lower=0)
         return np.log1p(amenities).assign(
             population=np.log(share), density=np.log(share / self._known.localities.area_km2)

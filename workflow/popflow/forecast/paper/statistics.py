@@ -24,7 +24,11 @@ def summarise_errors(errors: pd.DataFrame) -> pd.DataFrame:
             for _, rows in table.groupby("grid")
         ]
     )
-    return table.assign(mape_low95=table.mape - margin, mape_high95=table.mape + margin, anova_group=groups)
+    return table.assign(
+        mape_low95=table.mape - margin,
+        mape_high95=table.mape + margin,
+        anova_group=pd.Series(groups, dtype="Int64").where(table.realisations > 1),
+    )
 
 
 def summarise_weights(weights: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +52,7 @@ def anova_groups(means: np.ndarray, deviations: np.ndarray, sizes: np.ndarray) -
 
 def findings(models: pd.DataFrame) -> dict[str, object]:
     """What the paper claims of its grid, measured on one of ours."""
-    mape = models.set_index(["features", "normalisation"]).mape
+    mape = models.set_index(["features", "normalisation"]).mape.sort_index()
     baseline, radiation, density = (mape.get((name, "none"), np.nan) for name in (BASELINE, "population", "density"))
     fitted = mape.drop(BASELINE)
     normalised = fitted.drop("none", level=1, errors="ignore").groupby(level=1).mean().sort_values()
