@@ -17,7 +17,7 @@ forecast: {horizon_years: 4, totals: totals.csv}
 """,
     "census.csv": "id,name,region,2010,2020\na,=1+1,North,1000,1200\nb,Bay,South,,300\nc,Cove,North,40,0\n",
     "rates.csv": "year,births_per_1000,deaths_per_1000\n2015,20,8\n",
-    "totals.csv": "year,region,population\n2023,,1700\n2023,South,350\n",
+    "totals.csv": "year,region,population\n2023,,1700\n2023,South,260\n",
 }
 
 
@@ -35,7 +35,7 @@ def folder(tmp_path_factory):
 def test_every_town_gets_a_forecast_that_meets_the_totals(folder):
     check_forecast(folder / "out", 3, range(2020, 2025))
     regions = read(folder / "out", "regions.csv").query("year == 2023")
-    assert dict(zip(regions.id, regions.population, strict=True)) == {"country": 1700, "North": 1350, "South": 350}
+    assert dict(zip(regions.id, regions.population, strict=True)) == {"country": 1700, "North": 1440, "South": 260}
     assert read(folder / "out", "forecast.csv").name[0] == "'=1+1"
     assert set(gpd.read_file(folder / "out" / "localities.gpkg").geom_type) == {"Polygon"}
 
