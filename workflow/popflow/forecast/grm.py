@@ -39,12 +39,8 @@ class Fit:
 
 
 def pull(features: Tensor, weights: Tensor) -> Tensor:
-    """U = Σ w f for each realisation."""
-    return positive(features @ weights)
-
-
-def positive(total: Tensor) -> Tensor:
-    """Each column held above a small floor, since weights may be negative and U may not."""
+    """U = Σ w f for each realisation, held above a small floor, since weights may be negative and U may not."""
+    total = features @ weights
     size = total.abs().mean(dim=0)
     return torch.maximum(total, PULL_FLOOR * torch.where(size > 0, size, 1))
 

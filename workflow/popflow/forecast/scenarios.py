@@ -29,13 +29,13 @@ def run_scenario(
     ids, doubted = people.index, sorted({name for change in changes for name in change.add} & set(undetected))
     extra, rows, flows = np.zeros(fits.alpha.shape), [], []
     for before, year in pairwise(people.columns):
-        usual = np.tile(people[before].to_numpy()[:, None], fits.alpha.shape[1])
-        changed = np.maximum(usual + extra, 1e-3 * usual)
-        # The year runs from July to July, so a change made on 1 January acts for half of the first.
-        added, factor = _in_force(changes, ids, year)
-        usual_pull = model.pull(fits, usual, model.features(usual[:, 0]))
-        pull = factor[:, None] * model.pull(fits, changed, model.features(changed[:, 0], added))
         if any(change.year <= year for change in changes):
+            usual = np.tile(people[before].to_numpy()[:, None], fits.alpha.shape[1])
+            changed = np.maximum(usual + extra, 1e-3 * usual)
+            # Years run from July, so a change made on 1 January acts for half of the first.
+            added, factor = _in_force(changes, ids, year)
+            usual_pull = model.pull(fits, usual, model.features(usual[:, 0]))
+            pull = factor[:, None] * model.pull(fits, changed, model.features(changed[:, 0], added))
             extra = extra + model.net(fits, changed, pull) - model.net(fits, usual, usual_pull)
             movers, usual_movers = fits.alpha[:, 0] * changed[:, 0], fits.alpha[:, 0] * usual[:, 0]
             pairs = model.law.pairs(pull[:, 0], movers, SMALLEST_LISTED, less=(usual_pull[:, 0], usual_movers))
