@@ -37,40 +37,34 @@ rule all:
     """The forecast and its report, or in a study without a census whatever it does have."""
     default_target: True
     input:
-        rules.check_inputs.output.checked,
-        lambda _: whole_report(),
+        rules.publish_results.output,
 
 
 rule amenities:
     """Amenity counts and their backcast."""
     input:
-        rules.check_inputs.output.checked,
-        target("forecast", "a census", lambda: rules.publish_amenities.output),
+        results_with("amenities", "a census"),
 
 
 rule forecast:
     """Forecasts and their scores."""
     input:
-        rules.check_inputs.output.checked,
-        target("forecast", "a census", lambda: FORECAST_RESULTS),
+        results_with("forecast", "a census"),
 
 
 rule replicate:
     """The paper's whole experiment, with its leaks and without."""
     input:
-        rules.check_inputs.output.checked,
-        target("replication", "vital rates, and three census.dates with no break", whole_report),
+        results_with("replication", "vital rates, and three census.dates with no break"),
 
 
 rule flows:
     """Every origin-destination model, ranked on observed flows."""
     input:
-        rules.check_inputs.output.checked,
-        target("flows", "flows.file", whole_report),
+        results_with("flows", "flows.file"),
 
 
 rule trajectories:
     """Every model of individual mobility, ranked on held-out people."""
     input:
-        rules.check_inputs.output.checked,
-        target("trajectories", "trajectories.file", whole_report),
+        results_with("trajectories", "trajectories.file"),

@@ -8,23 +8,23 @@ boundaries:
   level: 2
 
 census:
-  file: census.csv
+  file: simulated_census.csv
   id: GID_2
   dates: [1995-09-01, 2000-05-01, 2005-05-01, 2010-05-01, 2015-08-01, 2020-05-01]
 
 vital_rates:
-  file: vital_rates.csv
+  file: simulated_vital_rates.csv
 
 amenities:
   file: simulated.osh.pbf
   date: 2010-05-01
 
 flows:
-  file: movers.csv
+  file: simulated_movers.csv
   year: 2020
 
 trajectories:
-  file: checkins.csv
+  file: simulated_checkins.csv
 
 models:
   # The form of the model that made the censuses, so it should find the true weights.

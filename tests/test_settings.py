@@ -5,6 +5,7 @@ import yaml
 
 from popflow.errors import InputError
 from popflow.settings import complete, load_schema
+from popflow.study_files import input_files
 
 HOME = Path(__file__).parents[1]
 SCHEMA = load_schema(HOME / "workflow" / "schemas" / "config.schema.yaml")
@@ -46,3 +47,26 @@ def test_numbers_typed_on_the_command_line_are_numbers():
 def test_a_wrong_setting_is_named(change, message):
     with pytest.raises(InputError, match=message):
         complete(STUDY | change, SCHEMA)
+
+
+DEMO = yaml.safe_load((HOME / "config" / "demo.yaml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("section", "name"),
+    [("census", "{}/real.csv"), ("census", "../real.csv"), ("census", "real.csv"), ("changes", "real.csv")],
+)
+def test_a_simulated_study_names_no_file_of_the_users(tmp_path, monkeypatch, section, name):
+    (tmp_path / "real.csv").touch()
+    monkeypatch.chdir(tmp_path)
+    study = DEMO | {section: DEMO.get(section, {}) | {"file": name.format(tmp_path)}}
+    with pytest.raises(InputError, match="cannot mix simulated and real"):
+        input_files(complete(study, SCHEMA), tmp_path / "work")
+
+
+def test_the_table_of_matches_is_no_other_input(tmp_path, monkeypatch):
+    (tmp_path / "real.csv").touch()
+    monkeypatch.chdir(tmp_path)
+    study = {"study": "s", "boundaries": {"file": "real.csv"}, "census": {"file": "real.csv", "matches": "real.csv"}}
+    with pytest.raises(InputError, match="their own file"):
+        input_files(complete(study, SCHEMA), tmp_path / "work")

@@ -93,3 +93,18 @@ def test_a_table_of_points_keeps_its_areas_and_any_layer_loses_its_lakes(tmp_pat
     path.write_text("id,lon,lat,area_km2\na,1,95,3\nb,1,2,\n")
     with pytest.raises(InputError, match=r"(?s)row 2: give lat.*row 3: give area_km2"):
         read_boundaries(path)
+
+
+@pytest.mark.parametrize(
+    ("title", "ids", "from_gadm"),
+    [
+        ("gid_2", ["1", "2"], True),
+        ("Gid 2", ["1", "2"], True),
+        ("code", ["PHL.1.1_1", "PHL.1.2_1"], True),
+        ("code", ["PH0101", "PH0102"], False),
+    ],
+)
+def test_gadm_is_recognised_under_other_titles(tmp_path, title, ids, from_gadm):
+    squares = [shapely.box(at, 0, at + 1, 1) for at in range(2)]
+    gpd.GeoDataFrame({title: ids}, geometry=squares, crs=4326).to_file(tmp_path / "map.gpkg")
+    assert read_boundaries(tmp_path / "map.gpkg", id_column=title).from_gadm.all() == from_gadm

@@ -113,7 +113,7 @@ def test_doubts_stop_the_run_until_the_user_settles_them(tmp_path):
     table.assign(why=(table.match != "").map({True: "asked", False: ""})).to_csv(matches, sep=";")
     with pytest.raises(InputError, match="1 of its places, with 9 people"):
         joined(census, TOWNS)
-    table = pd.read_csv(matches, dtype=str)
+    table = pd.read_csv(matches, dtype=str, sep=";")
     assert list(table.why.dropna()) == ["asked", "asked"]
     table.fillna({"match": "skip"}).to_csv(matches, index=False)
     found = joined(census, TOWNS)
@@ -181,3 +181,26 @@ def test_the_philippine_census_as_a_titled_sheet_with_subtotals_reads_like_the_c
         found = joined(tmp_path / "census.xlsx", data / "boundaries.gpkg", settings, {"id": "psgc"})
         pd.testing.assert_frame_equal(found.counts, clean.counts)
         pd.testing.assert_frame_equal(found.shapes, clean.shapes)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Checked with the office\r\n\r\nname;parent;people;match;proposal;;\r\nBae;Cebu;128;yes;d;;ask Ana\r\n# to do",
+        "name,match,parent,proposal,other_candidates\n# a, b, c, d, e, f\nBae,d,Cebu,,no doubt,really\nNote: more\n",
+    ],
+)
+def test_whatever_a_user_typed_in_the_table_of_matches_stays(tmp_path, typed):
+    census, matches = tmp_path / "census.csv", tmp_path / "matches.csv"
+    census.write_text(
+        "name,province,2010,2020\nRizal,Quezon,1,2\nQuezon,Quezon,4,8\nRizal,Cebu,16,32\nBae,Cebu,64,128\nAbroad,,7,9\n"
+    )
+    matches.write_bytes(typed.encode())
+    for _ in range(2):
+        with pytest.raises(InputError, match="1 of its places, with 9 people"):
+            joined(census, TOWNS)
+    written = matches.read_bytes().decode()
+    assert written.startswith(typed)
+    assert written.count("Abroad") == 1
+    matches.write_bytes(written.replace("Abroad;;9;", "Abroad;;9;skip").replace("Abroad,", "Abroad,skip").encode())
+    assert list(joined(census, TOWNS).counts.sum()) == [85, 170]

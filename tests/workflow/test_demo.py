@@ -97,7 +97,7 @@ def test_the_true_model_of_individuals_wins_and_no_real_place_is_published(demo)
         pd.read_csv(demo / "out" / "trajectory_parameters.csv").query("model == 'epr'").set_index("parameter").estimate
     )
     assert (found.rho, found.gamma) == pytest.approx((TRUE_HABITS["rho"], TRUE_HABITS["gamma"]), abs=0.06)
-    real = pd.read_csv(demo / ".work" / "out" / "simulated" / "checkins.csv").round(5)
+    real = pd.read_csv(demo / ".work" / "out" / "simulated" / "simulated_checkins.csv").round(5)
     assert (
         pd.read_parquet(demo / "out" / "simulated_people.parquet")
         .round({"lat": 5, "lon": 5})

@@ -17,7 +17,15 @@ from popflow.flows.catalogue import STANDARD_MODELS
 from popflow.inputs.downloads.sources import SOURCES
 from popflow.study_files import TOWN_ROLES, Settings, downloads, given_path, has
 
-PART_TARGETS = {"replication": "replicate", "flows": "flows", "trajectories": "trajectories"}
+# The target that asks for each part of the results.
+PART_TARGETS = {
+    "amenities": "amenities",
+    "forecast": "forecast",
+    "report": "all",
+    "replication": "replicate",
+    "flows": "flows",
+    "trajectories": "trajectories",
+}
 WITHOUT_AMENITIES = {"population", "density"}
 BUILT_IN_MODELS = {
     "radiation": {"features": ["population"], "normalisation": "none", "alpha": "free", "amenities": "backcast"},

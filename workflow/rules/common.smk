@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from popflow import HOME, batches, safekeeping, settings, study_files
 from popflow.demands import Demands
 from popflow.errors import InputError
 from popflow.report.dictionary import entry_of
+from popflow.results_folder import PACKAGE, ResultsFolder
 
 try:
     # Snakemake merges configuration files, so the demo is loaded only when no study is given.
@@ -16,9 +18,9 @@ try:
         given = load_configfile(HOME / "config" / "demo.yaml")
         update_config(given, config)
     config.update(settings.complete(given, settings.load_schema(HOME / "workflow" / "schemas" / "config.schema.yaml")))
-    RESULTS = Path(config["results"]).expanduser()
-    WORK = RESULTS.parent / ".work" / RESULTS.name
-    LOGS = RESULTS.parent / ".logs" / RESULTS.name
+    RESULTS = ResultsFolder(Path(config["results"]).expanduser())
+    RESULTS.check_apart_from(study_files.users_paths(config))
+    WORK, LOGS, DRAFTS = RESULTS.work, RESULTS.logs, RESULTS.drafts
     FILES = study_files.input_files(config, WORK)
 except InputError as error:
     sys.exit(error.report())
@@ -33,33 +35,54 @@ VOCABULARY = FILES.get("vocabulary", HOME / "resources" / "amenities.csv")
 # jobs in the environment made from it beforehand.
 ENVIRONMENT = "popflow" if workflow.deployment_settings.deployment_method else HOME / "envs" / "environment.yaml"
 
-# The result files of each part of the report that the study's inputs allow.
+# The drafts of each part of the results that the study's inputs allow. The last of each is in no part before it.
 PARTS = {}
 
 
-def reported_parts(_):
+def result_name(draft):
+    return Path(draft).relative_to(DRAFTS).as_posix()
+
+
+def published_parts():
     """The parts that the command line asks for, and those that the results folder holds already."""
+    targets = set(map(str, workflow.dag_settings.targets))
     # In a module, targets may have a prefix.
-    targets = {str(target).rsplit("_", 1)[-1] for target in workflow.dag_settings.targets}
-    asked = {part for part, target in settings.PART_TARGETS.items() if target in targets}
-    if "all" in targets or not (asked or workflow.dag_settings.target_jobs):
-        asked.add(next(iter(PARTS)))
-    return [part for part, results in PARTS.items() if part in asked or Path(results[-1]).exists()]
+    rule_names = {target.rsplit("_", 1)[-1] for target in targets}
+    asked = {part for part in PARTS if settings.PART_TARGETS[part] in rule_names}
+    for target in targets:
+        holders = [part for part in PARTS if Path(target) in [RESULTS.path / result_name(path) for path in PARTS[part]]]
+        asked.update(holders[:1])
+    if "all" in rule_names or not asked:
+        asked.add("report" if "report" in PARTS else next(iter(PARTS)))
+    return [part for part, drafts in PARTS.items() if part in asked or result_name(drafts[-1]) in RESULTS.own_files]
 
 
-def target(part, needs, files):
-    """A target's input: its files, if the study's inputs allow the part."""
-    return lambda _: files() if part in PARTS else sys.exit(f"Error: that target needs {needs}.")
+def pages(_):
+    return [part for part in published_parts() if part not in ("amenities", "forecast")]
+
+
+def drafts_of(parts):
+    return list(dict.fromkeys(draft for part in parts for draft in PARTS[part]))
 
 
 def reported_files(wildcards):
-    parts = reported_parts(wildcards)
-    return {"results": [path for part in parts for path in PARTS[part]], **(ATLAS if "forecast" in parts else {})}
+    results = [draft for draft in drafts_of(published_parts()) if Path(draft).name != PACKAGE]
+    return {"results": results, **(ATLAS if "report" in pages(wildcards) else {})}
 
 
-def whole_report():
-    """With every file that it describes, or Snakemake would not remake one that a killed job had deleted."""
-    return [*rules.publish_report.output, *reported_files(None)["results"]]
+def published_drafts(wildcards):
+    """Snakemake calls this before it starts any job, so a folder that is not free is refused untouched."""
+    drafts = [*drafts_of(published_parts()), *(rules.publish_report.output if pages(wildcards) else [])]
+    try:
+        RESULTS.check_free_for(config, [*map(result_name, drafts), PACKAGE])
+    except InputError as error:
+        sys.exit(error.report())
+    return drafts
+
+
+def results_with(part, needs):
+    """A target's input: the results folder, if the study's inputs allow the part."""
+    return lambda _: rules.publish_results.output if part in PARTS else sys.exit(f"Error: that target needs {needs}.")
 
 
 def captioned(path, category):
@@ -86,16 +109,9 @@ onstart:
     safekeeping.lock(WORK)
     for stale in LOGS.glob("**/*.error"):
         stale.unlink()
-    safekeeping.keep_earlier(RESULTS)
-
-
-onsuccess:
-    safekeeping.drop_earlier(RESULTS)
 
 
 onerror:
     # Snakemake's own account of a failed job is long, so the cause is repeated last.
     causes = {fault.read_text(encoding="utf-8") for fault in LOGS.glob("**/*.error")} - {""}
-    print("", *(causes or filter(None, [safekeeping.full_disk(None, RESULTS.parent)])), sep="\n", file=sys.stderr)
-    if safekeeping.tidy_after_failure(RESULTS):
-        print(f"The results from before this run are whole in {safekeeping.earlier(RESULTS)}.", file=sys.stderr)
+    print("", *(causes or filter(None, [safekeeping.full_disk(None, WORK)])), sep="\n", file=sys.stderr)

@@ -51,8 +51,8 @@ rule run_scenarios:
         weights=rules.fit_migration.output.weights,
         forecast=rules.forecast_population.output.forecast,
     output:
-        people=RESULTS / "scenarios.csv",
-        flows=RESULTS / "scenario_flows.parquet",
+        people=DRAFTS / "scenarios.csv",
+        flows=DRAFTS / "scenario_flows.parquet",
     log:
         LOGS / "run_scenarios.log",
     conda:
@@ -74,8 +74,8 @@ rule estimate_population:
         counts=rules.count_amenities.output.counts if HAS_AMENITIES else [],
         tally=rules.count_amenities.output.tally if HAS_AMENITIES else [],
     output:
-        estimates=RESULTS / "population_from_amenities.csv",
-        scores=RESULTS / "population_from_amenities_scores.csv",
+        estimates=DRAFTS / "population_from_amenities.csv",
+        scores=DRAFTS / "population_from_amenities_scores.csv",
     log:
         LOGS / "estimate_population.log",
     conda:

@@ -79,7 +79,7 @@ if "predict" in FILES:
             study=rules.prepare_flows.output.study,
             zones=FILES["predict"],
         output:
-            flows=RESULTS / "predicted_flows.parquet",
+            flows=DRAFTS / "predicted_flows.parquet",
         log:
             LOGS / "predict_flows.log",
         conda:
@@ -107,11 +107,11 @@ rule publish_flows:
         ],
         sources=list(FILES.values()),
     output:
-        **{name: captioned(RESULTS / "figures" / f"{name}.svg", "Observed flows") for name in FLOW_FIGURES},
-        scores=captioned(RESULTS / "flow_scores.csv", "Tables"),
-        coefficients=RESULTS / "flow_coefficients.csv",
-        notes=RESULTS / "flow_notes.txt",
-        page=captioned(RESULTS / "flows.html", "Report"),
+        **{name: captioned(DRAFTS / "figures" / f"{name}.svg", "Observed flows") for name in FLOW_FIGURES},
+        scores=captioned(DRAFTS / "flow_scores.csv", "Tables"),
+        coefficients=DRAFTS / "flow_coefficients.csv",
+        notes=DRAFTS / "flow_notes.txt",
+        page=captioned(DRAFTS / "flows.html", "Report"),
     log:
         LOGS / "publish_flows.log",
     conda:

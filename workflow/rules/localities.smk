@@ -2,7 +2,7 @@
 LATER = dict.fromkeys(["credit", "publish_gadm"])
 JOINED = {
     role: FILES[role]
-    for role in ("boundaries", "census", "changes", "matches", *study_files.TOWN_ROLES)
+    for role in ("boundaries", "census", "changes", "matches", "town_matches", *study_files.TOWN_ROLES)
     if role in FILES
 }
 

@@ -10,9 +10,9 @@ rule publish_amenities:
         models=rules.fit_backcast.output.models if HAS_AMENITIES else [],
         coverage=rules.measure_coverage.output.coverage if HAS_AMENITIES else [],
     output:
-        amenities=RESULTS / "amenities.csv",
-        models=RESULTS / "backcast_models.csv",
-        coverage=RESULTS / "amenity_coverage.csv",
+        amenities=DRAFTS / "amenities.csv",
+        models=DRAFTS / "backcast_models.csv",
+        coverage=DRAFTS / "amenity_coverage.csv",
     log:
         LOGS / "publish_amenities.log",
     conda:
@@ -34,12 +34,12 @@ rule publish_forecast:
         components=rules.model_flows.output.components,
         rows=rules.read_localities.output.rows,
     output:
-        **({"towns": RESULTS / "towns.csv"} if HAS_TOWNS else {}),
-        forecast=captioned(RESULTS / "forecast.csv", "Tables"),
-        regions=captioned(RESULTS / "regions.csv", "Tables"),
-        flagged=RESULTS / "flagged_counts.csv",
-        components=RESULTS / "components.csv",
-        rows=RESULTS / "census_rows.csv",
+        **({"towns": DRAFTS / "towns.csv"} if HAS_TOWNS else {}),
+        forecast=captioned(DRAFTS / "forecast.csv", "Tables"),
+        regions=captioned(DRAFTS / "regions.csv", "Tables"),
+        flagged=DRAFTS / "flagged_counts.csv",
+        components=DRAFTS / "components.csv",
+        rows=DRAFTS / "census_rows.csv",
     log:
         LOGS / "publish_forecast.log",
     conda:
@@ -57,7 +57,7 @@ rule publish_layer:
         polygons=rules.read_localities.output.polygons,
         forecast=rules.forecast_population.output.forecast,
     output:
-        layer=RESULTS / "localities.gpkg",
+        layer=DRAFTS / "localities.gpkg",
     log:
         LOGS / "publish_layer.log",
     conda:
@@ -78,10 +78,10 @@ rule publish_backtests:
         paper=[*PAPER_BACKTESTS, rules.forecast_baselines.output.backtest] if PAPER_BACKTESTS else [],
         ablations=rules.backtest_headline.output.ablations,
     output:
-        backtests=RESULTS / "backtests.csv",
-        scores=captioned(RESULTS / "scores.csv", "Tables"),
-        groups=RESULTS / "scores_by_group.csv",
-        ablations=RESULTS / "ablations.csv",
+        backtests=DRAFTS / "backtests.csv",
+        scores=captioned(DRAFTS / "scores.csv", "Tables"),
+        groups=DRAFTS / "scores_by_group.csv",
+        ablations=DRAFTS / "ablations.csv",
     log:
         LOGS / "publish_backtests.log",
     conda:
@@ -107,8 +107,8 @@ rule publish_models:
         weights=expand(rules.train_model.output.weights, model=config["models"]),
         flows=[rules.model_flows.output.flows, *expand(rules.forecast_model.output.flows, model=config["models"])],
     output:
-        weights=RESULTS / "weights.csv",
-        flows=RESULTS / "flows.parquet",
+        weights=DRAFTS / "weights.csv",
+        flows=DRAFTS / "flows.parquet",
     log:
         LOGS / "publish_models.log",
     conda:
@@ -144,7 +144,7 @@ rule write_notes:
         errors=rules.model_flows.output.errors,
         weights=rules.publish_models.output.weights,
     output:
-        notes=RESULTS / "notes.txt",
+        notes=DRAFTS / "notes.txt",
     log:
         LOGS / "write_notes.log",
     conda:
@@ -170,7 +170,7 @@ rule draw_figures:
         polygons=rules.read_localities.output.polygons,
         censuses=rules.read_localities.output.censuses,
     output:
-        [captioned(RESULTS / "figures" / f"{name}.svg", "Forecast") for name in FORECAST_FIGURES],
+        [captioned(DRAFTS / "figures" / f"{name}.svg", "Forecast") for name in FORECAST_FIGURES],
     log:
         LOGS / "draw_figures.log",
     conda:
@@ -185,12 +185,14 @@ rule draw_figures:
         "../scripts/draw_figures.py"
 
 
-PARTS["forecast"] = [
+PARTS["amenities"] = list(rules.publish_amenities.output)
+PARTS["forecast"] = FORECAST_RESULTS
+PARTS["report"] = [
     *FORECAST_RESULTS,
     *rules.publish_amenities.output,
     *rules.estimate_population.output,
-    *rules.write_notes.output,
     *rules.draw_figures.output,
+    *rules.write_notes.output,
 ]
 ATLAS = {
     "polygons": rules.read_localities.output.polygons,

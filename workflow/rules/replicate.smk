@@ -1,6 +1,6 @@
 GRID = batches.grid(config)
 GRIDS = ["paper", "without-leaks"]
-REPLICATION = RESULTS / "replication"
+REPLICATION = DRAFTS / "replication"
 # Each figure and table that rests on amenities exists only with them.
 FIGURES = ["sizes", "errors", "stopping", *(["amenity_distributions", "weights"] if HAS_AMENITIES else [])]
 TABLES = [
@@ -127,8 +127,8 @@ rule publish_replication:
     output:
         **{name: REPLICATION / f"{name}.csv" for name in TABLES},
         **{name: captioned(REPLICATION / f"{name}.svg", "Replication") for name in FIGURES},
-        page=captioned(RESULTS / "replication.html", "Report"),
         package=REPLICATION / "datapackage.json",
+        page=captioned(DRAFTS / "replication.html", "Report"),
     log:
         LOGS / "publish_replication.log",
     conda:
@@ -144,4 +144,4 @@ rule publish_replication:
 
 
 if config["models"]:
-    PARTS["replication"] = [path for path in rules.publish_replication.output if not path.endswith(".json")]
+    PARTS["replication"] = list(rules.publish_replication.output)

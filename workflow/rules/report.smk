@@ -1,14 +1,15 @@
+# These two rules are local because their inputs follow from the command line, which a cluster's node does not see.
 rule publish_report:
-    """Write index.html, and the data package that describes every file and input."""
+    """Write index.html."""
     input:
         unpack(reported_files),
         sources=list(FILES.values()),
     output:
-        page=captioned(RESULTS / "index.html", "Report"),
-        graph=RESULTS / "figures" / "rule_graph.svg",
-        package=RESULTS / "datapackage.json",
+        page=captioned(DRAFTS / "index.html", "Report"),
+        graph=DRAFTS / "figures" / "rule_graph.svg",
     log:
         LOGS / "publish_report.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -17,7 +18,42 @@ rule publish_report:
     params:
         settings=config,
         roles=list(FILES),
-        parts=reported_parts,
+        parts=pages,
         graph=lambda _, input: rule_graph(input.results, "publish_report"),
     script:
         "../scripts/publish_report.py"
+
+
+rule publish_results:
+    """Replace the results folder's files with the drafts, and describe them in datapackage.json."""
+    input:
+        checked=rules.check_inputs.output.checked,
+        drafts=published_drafts,
+        sources=list(FILES.values()),
+    output:
+        # Without `update`, Snakemake would delete it before the job starts.
+        package=update(RESULTS.path / PACKAGE),
+    log:
+        LOGS / "publish_results.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=DEMANDS.memory(),
+    params:
+        settings=config,
+        roles=list(FILES),
+        edition=RESULTS.edition_wanted(),
+    script:
+        "../scripts/publish_results.py"
+
+
+rule result_file:
+    """One file of the results folder, asked for by name. It comes with the others, so that they all agree."""
+    input:
+        rules.publish_results.output.package,
+    output:
+        RESULTS.path / "{result}",
+    wildcard_constraints:
+        result="|".join(re.escape(result_name(draft)) for draft in [*drafts_of(PARTS), *rules.publish_report.output]),

@@ -24,6 +24,8 @@ from popflow.inputs.polygons import repair
 from popflow.inputs.tables import Table, look_whole
 
 MOST_LOCALITIES = 500_000
+GADM_TITLE = r"(?:gid|engtype|varname)\d"
+GADM_ID = r"(?i)[a-z][a-z\d]{2}\.?\d+(?:\.\d+)*_\d"
 WATER = {"waterbody", "waterbodies", "water", "lake", "lakes"}
 
 
@@ -47,7 +49,7 @@ def read_boundaries(
     A GADM file needs only its `level`: the layer and the columns follow from it, and water bodies are dropped.
     """
     features = _read_layer(path, layer, level, needs_area)
-    levels = [int(column[4:]) for column in features.columns if re.fullmatch(r"GID_\d", column)]
+    levels = [int(title[-1]) for title in map(fold, features.columns) if re.fullmatch(r"gid\d", title)]
     depth = max(levels, default=0)
     for kind in _present(features, [f"ENGTYPE_{depth}", "engtype", "type", "kind"]):
         features = features[~_text(features, path, kind, "").map(fold).isin(WATER)]
@@ -85,7 +87,7 @@ def read_boundaries(
             **labels,
             **{f"parent_{at}": column for at, column in enumerate(parents)},
             "alternates": others[0].str.cat(others[1:], sep="|") if others[1:] else [*others, ""][0],
-            "from_gadm": bool(levels),
+            "from_gadm": _is_gadm(features),
         },
         geometry=_in_degrees(features, path),
     )
@@ -111,6 +113,14 @@ def boundaries_of(path: Path, section: Mapping[str, Any], **numbers: Any) -> gpd
 def parents_of(boundaries: pd.DataFrame) -> pd.DataFrame:
     """The names of the larger units that each locality lies in, smallest first."""
     return boundaries.filter(regex=r"^parent_\d")
+
+
+def _is_gadm(features: gpd.GeoDataFrame) -> bool:
+    """By GADM's titles in any spelling, or by its ids under any title."""
+    if any(re.fullmatch(GADM_TITLE, fold(title)) for title in features.columns):
+        return True
+    texts = features.select_dtypes(["object", "str"]).astype("str")
+    return any(column.str.fullmatch(GADM_ID).mean() > 0.5 for _, column in texts.items())
 
 
 def _refuse_faults(path: Path, boundaries: gpd.GeoDataFrame, shapes: np.ndarray, unknown: pd.Index) -> None:

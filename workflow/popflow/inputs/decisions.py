@@ -1,14 +1,16 @@
 """The table in which a user settles the name matches that are in doubt."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from popflow.errors import Problems
-from popflow.inputs.headers import fold
+from popflow.inputs.headers import fold, positions
 from popflow.inputs.ids import match_ids
-from popflow.inputs.tables import Table, read_table
-from popflow.spreadsheets import write_csv
+from popflow.inputs.sheets import Sheet, open_sheet
+from popflow.inputs.tables import Table, take_columns
+from popflow.spreadsheets import as_text, write_csv
 
 COLUMNS = ["name", "parent", "people", "match", "proposal", "proposed_name", "other_candidates"]
 SKIP = "skip"
@@ -20,11 +22,10 @@ class Decisions:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._table = Table(path, pd.DataFrame(columns=COLUMNS, dtype="str"), COLUMNS)
-        if path.exists():
-            titles = [title for title in read_table(path, ["name", "match"]).header if fold(title)]
-            own = [title for title in titles if fold(title) not in map(fold, COLUMNS)]
-            found = read_table(path, ["name", "match"], [*COLUMNS, *own])
-            self._table = Table(path, found.cells.reindex(columns=[*COLUMNS, *own], fill_value=""), found.header)
+        self._sheet = open_sheet(path, [[["name"], ["match"]]]) if path.exists() else None
+        if self._sheet is not None:
+            found = take_columns(_without_comments(self._sheet), ["name", "match"], COLUMNS, may_be_empty=True)
+            self._table = Table(path, found.cells.reindex(columns=COLUMNS, fill_value=""), found.header)
 
     def about(self, rows: pd.DataFrame, ids: pd.Index) -> tuple[pd.Series, list[str]]:
         """The id or "skip" chosen for some of the census's `rows` (name, parent, people), and the
@@ -49,13 +50,23 @@ class Decisions:
         return chosen[found.notna()].set_axis(found.dropna().astype(int)), list(chosen[cells.name == ""])
 
     def ask(self, doubts: list[list[object]]) -> None:
-        """Save the open questions above the rows that the user has answered or written in."""
-        cells = self._table.cells
-        kept = cells[(cells.drop(columns=COLUMNS).assign(match=cells.match) != "").any(axis=1)]
-        questions = pd.DataFrame(doubts, columns=COLUMNS).reindex(columns=cells.columns, fill_value="")
-        draft = self.path.with_name(f".{self.path.name}")
-        write_csv(pd.concat([questions[~_keys(questions).isin(_keys(kept[kept.match == ""]))], kept]), draft)
-        draft.replace(self.path)
+        """Add the questions that the table lacks to its end. What is in the file stays, byte for byte."""
+        questions = pd.DataFrame(doubts, columns=COLUMNS, dtype="str")
+        if self._sheet is None:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            write_csv(questions, self.path)
+            return
+        new = questions[~_keys(questions).isin(_keys(self._table.cells))]
+        if new.empty:
+            return
+        header = self._sheet.header
+        titles = {positions(header, name)[0]: name for name in self._sheet.named(COLUMNS)}
+        rows = pd.DataFrame({at: new[titles[at]] if at in titles else "" for at in range(len(header))})
+        written = self.path.read_bytes()
+        line_end = "\r\n" if b"\r\n" in written else "\n"
+        added = as_text(rows).to_csv(header=False, index=False, sep=self._sheet.reading, lineterminator=line_end)
+        with self.path.open("ab") as file:
+            file.write((added if written.endswith(b"\n") else line_end + added).encode())
 
     def _census_rows(self, table: Table, rows: pd.DataFrame) -> pd.Series:
         """Each answer's row of the census. The count tells apart two of one name and parent."""
@@ -66,6 +77,13 @@ class Decisions:
             same = same[same.people.round() == answer.people] if len(same) > 1 else same
             found[number] = same.index[0] if len(same) == 1 and answer["name"] else None
         return pd.Series(found, index=table.cells.index, dtype=float)
+
+
+def _without_comments(sheet: Sheet) -> Sheet:
+    """Rows cut or padded to the header's width, since users type remarks between and beside them."""
+    width = len(sheet.header)
+    rows = [[] if row and row[0].lstrip().startswith("#") else [*row, *[""] * width][:width] for row in sheet.rows]
+    return replace(sheet, rows=[*sheet.rows[: sheet.at + 1], *rows[sheet.at + 1 :]])
 
 
 def _keys(cells: pd.DataFrame) -> pd.Series:

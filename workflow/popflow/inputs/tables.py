@@ -147,7 +147,9 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     return take_columns(open_sheet(path, [[[name] for name in required]]), required, optional)
 
 
-def take_columns(sheet: Sheet, required: Sequence[str], optional: Sequence[str] = ()) -> Table:
+def take_columns(
+    sheet: Sheet, required: Sequence[str], optional: Sequence[str] = (), *, may_be_empty: bool = False
+) -> Table:
     path, header = sheet.path, sheet.header
     if absent := [f'"{name}"' for name in required if not positions(header, name)]:
         raise InputError(
@@ -159,7 +161,7 @@ def take_columns(sheet: Sheet, required: Sequence[str], optional: Sequence[str] 
     columns = {name: [row[at] if at < len(row) else "" for row in body.values()] for name, at in places.items()}
     cells = pd.DataFrame(columns, index=np.fromiter(body, int), dtype="str").apply(_clean)
     cells = cells[(cells != "").any(axis=1)]
-    if cells.empty:
+    if cells.empty and not may_be_empty:
         raise InputError(f"{path}: no rows below the header. Export the table again.")
     return Table(path, cells, header)
 

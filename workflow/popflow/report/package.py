@@ -1,7 +1,6 @@
 """datapackage.json: what each result file holds, and what it was made from."""
 
 import copy
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
@@ -10,6 +9,8 @@ from typing import Any
 
 from popflow.inputs.downloads.sources import record_of
 from popflow.report.dictionary import entry_of, fields_of
+from popflow.report.notes import SIMULATED
+from popflow.results_folder import PACKAGE, sha256
 from popflow.study_files import FILE_SETTINGS, downloads, files_of, simulated_roles
 
 LIBRARIES = (
@@ -34,7 +35,7 @@ def describe(inputs: Mapping[str, Path], settings: Mapping[str, Any], notes: Seq
         **({"licenses": [{"name": settings["licence"]}]} if settings["licence"] else {}),
         "description": "\n\n".join(notes),
         "sources": [
-            {"title": path.name, "role": role, "sha256": _sha256(path)} | _origin(source, role, settings)
+            {"title": path.name, "role": role, "sha256": sha256(path)} | _origin(source, role, settings)
             for role, source in inputs.items()
             for path in files_of(source)
         ],
@@ -43,8 +44,18 @@ def describe(inputs: Mapping[str, Path], settings: Mapping[str, Any], notes: Seq
     }
 
 
+def describe_results(
+    inputs: Mapping[str, Path], settings: Mapping[str, Any], results: Sequence[Path]
+) -> dict[str, Any]:
+    """The package of a whole results folder, with the notes of all its parts."""
+    texts = [path.read_text(encoding="utf-8") for path in results if path.name.endswith("notes.txt")]
+    notes = list(dict.fromkeys(note for text in texts for note in text.strip().split("\n\n")))
+    return describe(inputs, settings, notes or [SIMULATED if settings["simulated"] else "Results of popflow."])
+
+
 def with_resources(package: Mapping[str, Any], folder: Path, results: Sequence[Path]) -> dict[str, Any]:
-    return {**package, "resources": [_resource(path, path.relative_to(folder)) for path in sorted(results)]}
+    listed = [path for path in sorted(results) if path.name != PACKAGE]
+    return {**package, "resources": [_resource(path, path.relative_to(folder)) for path in listed]}
 
 
 def _origin(path: Path, role: str, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,21 +71,15 @@ def _resource(path: Path, relative: Path) -> dict[str, Any]:
         "path": relative.as_posix(),
         "format": path.suffix[1:],
         "description": entry_of(path)["description"],
-        "hash": f"sha256:{_sha256(path)}",
+        "hash": f"sha256:{sha256(path)}",
     }
     if fields := fields_of(path):
         resource["schema"] = {"fields": [{"name": name, **field} for name, field in fields.items()]}
     return resource | ({"encoding": "utf-8-sig"} if path.suffix == ".csv" else {})
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _without_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
     kept = copy.deepcopy({key: value for key, value in settings.items() if key not in ("data", "results", "downloads")})
     for section, key in FILE_SETTINGS.values():
         kept[section][key] = kept[section][key] and PurePath(kept[section][key]).name
-    kept["town_census"]["matches"] = PurePath(kept["town_census"]["matches"]).name
     return kept
