@@ -49,7 +49,8 @@ class Country:
         self.files["/asia/philippines-latest.osm.pbf.md5"] = f"{digest}  philippines-latest.osm.pbf\n".encode()
         for level, units in {1: self.towns.dissolve("GID_1"), 2: self.towns}.items():
             layer = gpd.GeoDataFrame(
-                {"shapeID": units.index, "shapeName": units[f"NAME_{level}"]}, geometry=units.geometry
+                {"shapeID": units.index.str.replace("_", "B"), "shapeName": units[f"NAME_{level}"]},
+                geometry=units.geometry,
             )
             self.files[f"/ADM{level}.geojson"] = layer.to_json().encode()
         self.graph = pyoxigraph.Store()

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from popflow.forecast.backtests import Backtests
+from popflow.forecast.headline import Headline
 from popflow.forecast.study import Amenities, Study
 from popflow.geography.residents import Catchments
 from popflow.geography.sphere import unit_vectors
@@ -16,7 +18,7 @@ def study_of(counts, years, natural=0.01, **more):
     ids = pd.Index([f"t{at:03}" for at in range(size)], name="id")
     places = {"lon": np.sqrt(np.arange(size)) / 3, "lat": 0.0, "area_km2": 10.0 + np.arange(size) % 7}
     localities = pd.DataFrame(
-        {"name": ids, "region": [f"r{6 * at // size}" for at in range(size)], **places}, index=ids
+        {"name": ids, "parent": "", "region": [f"r{6 * at // size}" for at in range(size)], **places}, index=ids
     )
     table = pd.DataFrame(np.array(counts, dtype=float), index=ids, columns=[f"{year}-01-01" for year in years])
     rates = pd.DataFrame({"births": 0.01 + natural, "deaths": 0.01}, index=range(years[0] - 10, years[-1] + 5))
@@ -32,7 +34,7 @@ def drifting_counts(size, years, seed=0):
 def amenities_of(study, time, seed=0):
     people = study.censuses.filled().iloc[:, 0]
     counts = pd.DataFrame({"school": np.random.default_rng(seed).poisson(people / 2000)}, index=people.index)
-    return Amenities(counts, time, Catchments(sparse.eye_array(len(people), format="csr")))
+    return Amenities(counts, time, time, Catchments(sparse.eye_array(len(people), format="csr")))
 
 
 def clustered_villages(size, seed=0):
@@ -41,3 +43,23 @@ def clustered_villages(size, seed=0):
     towns, sizes = random.uniform(0, 10, (size // 25, 2)), random.lognormal(0, 1, size // 25)
     places = towns[random.choice(len(towns), size, p=sizes / sizes.sum())] + random.normal(0, 0.05, (size, 2))
     return unit_vectors(*places.T), random.lognormal(7, 1, size)
+
+
+def forecast_of(study, horizon=10):
+    """The tables of localities and of regions."""
+    model = Headline.learnt_from(Backtests(study))
+    years = list(range(model.base.launch, model.base.launch + horizon + 1))
+    projection = model.project(years)
+    return model.localities(years, projection), model.regions(years, projection)
+
+
+def backtest_rows(random, launch, years, size=3000, correlation=0.0):
+    """Errors with a known law: normal, shrinking with size, growing with the horizon and correlated within regions."""
+    start, regions = random.lognormal(9, 1.5, size), np.arange(size) // 50
+    shared, own = random.normal(size=size)[regions], random.normal(size=size)
+    error = (
+        (correlation**0.5 * shared + (1 - correlation) ** 0.5 * own) * 0.04 * (start / 1e4) ** -0.2 * (years / 5) ** 0.8
+    )
+    run = {"launch": launch, "target": launch + years, "years": float(years), "history": 20.0, "control": 0}
+    rows = {"region": regions, "parent": "", "start": start, "popflow": start, "observed": start * np.exp(error)}
+    return pd.DataFrame(run | rows)

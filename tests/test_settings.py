@@ -19,10 +19,6 @@ def test_only_the_demo_is_simulated(path):
     assert settings["simulated"] == ("grm-shared" in settings["models"]) == (path.stem == "demo")
 
 
-def test_the_paper_takes_the_last_three_censuses():
-    assert complete(STUDY | {"paper": {}}, SCHEMA)["paper"] == {"base": 2010, "calibration": 2015, "test": 2020}
-
-
 def test_numbers_typed_on_the_command_line_are_numbers():
     training = complete(STUDY | {"training": {"steps": "50", "learning_rate": "1e-3"}}, SCHEMA)["training"]
     assert (training["steps"], training["learning_rate"]) == (50, 0.001)
@@ -41,7 +37,7 @@ def test_numbers_typed_on_the_command_line_are_numbers():
         ({"models": {"mine": {"features": ["density"], "normalisation": "minmax"}}}, 'Did you mean "min-max"'),
         ({"models": {"radiation": {"features": ["density"]}}}, "taken"),
         ({"paper": {"base": 2008}}, "no census in 2008"),
-        ({"paper": {"base": 2015}}, "in order"),
+        ({"paper": {"base": 2015, "test": 2010}}, "in order"),
     ],
 )
 def test_a_wrong_setting_is_named(change, message):

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from popflow.forecast.base_period import base_period
 from popflow.forecast.forecasters import FORECASTERS, run_forecasters
 from popflow.forecast.growth import flagged_counts
-from popflow.forecast.known import known_at
 from popflow.forecast.members.state_space import covariance
 from tests.studies import drifting_counts, study_of
 
@@ -16,8 +16,8 @@ FIVE = np.array([5.0])
 
 
 def test_the_demographers_methods_match_sums_done_by_hand():
-    known = known_at(study_of([[1000, 1200], [1000, 900], [2000, 2300]], [2000, 2010]), 2010)
-    now, total = np.array([1200, 900, 2300]), known.national.total(FIVE)[0]
+    base = base_period(study_of([[1000, 1200], [1000, 900], [2000, 2300]], [2000, 2010]), 2010)
+    now, total = np.array([1200, 900, 2300]), base.national.total(FIVE)[0]
     trend = np.array([1.2, 0.9, 1.15])
     variable = np.array([100, 900 * (0.9**0.5 - 1), 150])
     variable += abs(variable) * (total - 4400 - variable.sum()) / abs(variable).sum()
@@ -32,18 +32,19 @@ def test_the_demographers_methods_match_sums_done_by_hand():
         "damped-share": damped * total / damped.sum(),
         "wilson": (now * total / 4400 + now + variable) / 2,
     }
-    for name, forecast in run_forecasters(known, FIVE, expected).items():
+    for name, forecast in run_forecasters(base, FIVE, expected).items():
         np.testing.assert_allclose(forecast[:, 0], expected[name], err_msg=name)
 
 
-def test_the_nation_keeps_its_gap_to_the_vital_rates_and_damps_their_trend():
+def test_the_nation_fades_its_gap_to_the_vital_rates_and_damps_their_trend():
     study = study_of(np.outer([100, 300], (1.01 * 0.997) ** (np.array(YEARS) - 1990)), YEARS)
     now = study.censuses.counts[2010].sum()
-    assert known_at(study, 2010).national.total(FIVE)[0] == pytest.approx(now * (1.01 * 0.997) ** 5)
+    faded_years = 40 * (1 - np.exp(-5 / 40))
+    assert base_period(study, 2010).national.total(FIVE)[0] == pytest.approx(now * 1.01**5 * 0.997**faded_years)
     falling = study.rates.assign(births=0.02 - 0.0003 * (study.rates.index - 2009))
     falling.loc[2009, "deaths"] = 0.05
-    projected = known_at(replace(study, rates=falling), 2010).national.rates
-    np.testing.assert_allclose(projected.loc[2011], [0.02 - 0.0003 * (0.8 + 0.64), 0.01])
+    projected = base_period(replace(study, rates=falling), 2010).national.rates
+    np.testing.assert_allclose(projected.loc[2011], [0.02 - 0.0003 * (0.8 + 0.64), 0.01 + 0.04 / 4])
 
 
 @settings(max_examples=20)
@@ -53,16 +54,18 @@ def test_every_forecast_is_positive_on_wild_series_with_gaps_and_zeros(seed, siz
     counts = random.lognormal(6, 2, (size, censuses)).round() * (random.random((size, censuses)) > 0.1)
     counts[1:, 1:][random.random((size - 1, censuses - 1)) < 0.2] = np.nan
     counts[-1] = [np.nan] * (censuses - 1) + [50]
-    known, years = known_at(study_of(counts, YEARS[:censuses]), YEARS[censuses - 1]), np.array([0.0, 1, 30])
-    for name, forecast in run_forecasters(known, years).items():
+    study = study_of(counts, YEARS[:censuses])
+    assume(len(study.censuses.years) > 1)
+    base, years = base_period(study, study.censuses.years[-1]), np.array([0.0, 1, 30])
+    for name, forecast in run_forecasters(base, years).items():
         assert (np.isfinite(forecast) & (forecast > 0)).all(), name
-        np.testing.assert_allclose(forecast[:, 0], known.population, err_msg=name)
+        np.testing.assert_allclose(forecast[:, 0], base.jump_off, err_msg=name)
 
 
 def test_the_models_beat_constant_shares_where_trends_persist():
     years = [*YEARS, 2015]
     counts = drifting_counts(300, years)
-    forecasts = run_forecasters(known_at(study_of(counts, years), 2010), FIVE)
+    forecasts = run_forecasters(base_period(study_of(counts, years), 2010), FIVE)
     errors = {name: np.abs(forecast[:, 0] / counts[:, -1] - 1).mean() for name, forecast in forecasts.items()}
     models = ["neighbours", "state-space", "gradient-boosting", "grm"]
     assert all(errors[name] < 0.85 * errors["constant-share"] for name in models)
@@ -74,8 +77,8 @@ def test_a_spike_and_a_loss_of_land_are_flagged_and_not_carried_on():
     dirty[10, 3] *= 1.5
     dirty[20, 2:] *= 0.6
     dirty[30, 4] *= 2
-    known = known_at(study_of(dirty, YEARS), 2010)
-    flagged = flagged_counts(known.censuses, known.growth).set_index("id")
+    base = base_period(study_of(dirty, YEARS), 2010)
+    flagged = flagged_counts(base.gaps, base.growth).set_index("id")
     assert flagged[["year", "kind"]].T.to_dict("list") == {
         "t010": [2005, "spike"],
         "t020": [2000, "step"],
@@ -83,8 +86,8 @@ def test_a_spike_and_a_loss_of_land_are_flagged_and_not_carried_on():
     }
     assert flagged.expected["t010"] == pytest.approx(clean[10, 3], rel=0.05)
     growth = [
-        run_forecasters(k, FIVE, ["neighbours"])["neighbours"][:, 0] / k.population
-        for k in (known, known_at(study_of(clean, YEARS), 2010))
+        run_forecasters(k, FIVE, ["neighbours"])["neighbours"][:, 0] / k.jump_off
+        for k in (base, base_period(study_of(clean, YEARS), 2010))
     ]
     np.testing.assert_allclose(*growth, atol=0.02)
 
@@ -93,7 +96,7 @@ def test_a_declared_break_is_neither_fitted_nor_scored():
     counts = drifting_counts(60, YEARS)
     rebased = counts * np.where(np.array(YEARS) >= 2000, 1, np.random.default_rng(0).uniform(0.5, 2, (60, 1)))
     studies = [study_of(values, YEARS, breaks=[2000]) for values in (counts, rebased)]
-    forecasts = [run_forecasters(known_at(study, 2010), FIVE, ["linear", "neighbours"]) for study in studies]
+    forecasts = [run_forecasters(base_period(study, 2010), FIVE, ["linear", "neighbours"]) for study in studies]
     np.testing.assert_allclose(forecasts[0]["linear"], forecasts[1]["linear"])
     np.testing.assert_allclose(forecasts[0]["neighbours"], forecasts[1]["neighbours"], rtol=0.005)
     assert [studies[0].targets(launch) for launch in (1990, 1995, 2000)] == [[1995], [], [2005, 2010]]
@@ -115,8 +118,8 @@ def test_three_censuses_blame_the_right_count():
     clean = counts.copy()
     counts[5, 1] *= 3
     counts[6, 2], counts[7, 2] = 0, np.nan
-    known = known_at(study_of(counts, [2000, 2010, 2020]), 2020)
-    flagged = flagged_counts(known.censuses, known.growth).set_index("id")
+    base = base_period(study_of(counts, [2000, 2010, 2020]), 2020)
+    flagged = flagged_counts(base.gaps, base.growth).set_index("id")
     assert flagged[["year", "kind"]].T.to_dict("list") == {
         "t005": [2010, "spike"],
         "t006": [2020, "latest"],
@@ -130,10 +133,12 @@ def test_towns_carved_out_of_others_leave_the_national_projection_alone():
     split = np.r_[whole, np.full((15, 3), np.nan)]
     split[60:, 2] = 0.3 * whole[:15, 2]
     split[:15, 2] *= 0.7
-    totals = [known_at(study_of(counts, [2000, 2010, 2020]), 2020).national.total(FIVE)[0] for counts in (whole, split)]
+    totals = [
+        base_period(study_of(counts, [2000, 2010, 2020]), 2020).national.total(FIVE)[0] for counts in (whole, split)
+    ]
     assert totals[1] == pytest.approx(totals[0], rel=0.002)
 
 
 def test_a_place_settled_from_nothing_grows_like_the_rest():
-    known = known_at(study_of([[0, 500], [1000, 1100], [4000, 4400]], [2000, 2010]), 2010)
-    assert FORECASTERS["exponential"].forecast(known, np.array([10.0]))[0, 0] == pytest.approx(550, rel=0.01)
+    base = base_period(study_of([[0, 500], [1000, 1100], [4000, 4400]], [2000, 2010]), 2010)
+    assert FORECASTERS["exponential"].fit(base)(np.array([10.0]))[0, 0] == pytest.approx(550, rel=0.01)

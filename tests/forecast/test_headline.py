@@ -4,51 +4,19 @@ import pytest
 
 from popflow.errors import InputError
 from popflow.forecast.ensemble import PRIOR_YEARS, learn_weights
-from popflow.forecast.intervals import bounds, fit_spread, national_error
 from popflow.forecast.scores import against_baselines
 from popflow.forecast.totals import scale_to_totals
-
-
-def backtest(random, launch, years, size=3000):
-    """Errors with a known law: normal, shrinking with size and growing with the horizon."""
-    start = random.lognormal(9, 1.5, size)
-    error = random.normal(0, 0.04 * (start / 1e4) ** -0.2 * (years / 5) ** 0.8)
-    rows = {"start": start, "popflow": start, "observed": start * np.exp(error)}
-    return pd.DataFrame({"launch": launch, "target": launch + years, "years": float(years), "history": 20.0, **rows})
-
-
-@pytest.mark.parametrize("years", [3, 10])
-def test_intervals_cover_what_they_say_for_small_and_large_places(years):
-    random = np.random.default_rng(0)
-    past = pd.concat(
-        [backtest(random, launch, ahead) for launch in (1990, 1995, 2000) for ahead in (2, 5, 10)], ignore_index=True
-    )
-    rows = backtest(random, 2010, years, 20_000)
-    limits = bounds(rows, fit_spread(past), national=0)
-    for level, slack in ((80, 0.03), (95, 0.02)):
-        inside = rows.observed.between(limits[f"low{level}"], limits[f"high{level}"])
-        np.testing.assert_allclose(inside.groupby(rows.start > 1e4).mean(), level / 100, atol=slack)
-
-
-def test_without_backtests_the_width_is_the_default_and_the_nation_adds_to_it():
-    nothing = backtest(np.random.default_rng(0), 2000, 5, size=0)
-    spread, rows = fit_spread(nothing), pd.DataFrame({"start": [1e4], "years": 5.0, "popflow": 100.0})
-    assert not spread.from_backtests
-    national = 1.28155 * 5 * national_error(nothing)
-    assert bounds(rows, spread, national_error(nothing)).high80[0] == pytest.approx(
-        100 * np.exp(np.hypot(0.08, national))
-    )
+from tests.studies import backtest_rows
 
 
 def test_weight_moves_toward_the_member_that_was_right():
-    random = np.random.default_rng(0)
-    past = backtest(random, 2000, 10)
-    past = past.assign(
-        linear=past.observed, neighbours=past.start, **{"state-space": past.start * random.lognormal(0, 0.1, 3000)}
-    )
-    assert learn_weights(past, past[:0]).to_dict() == {"linear": 0, "neighbours": 0.5, "state-space": 0.5}
+    random, names = np.random.default_rng(0), ["constant-share", "neighbours", "state-space"]
+    past = backtest_rows(random, 2000, 10)
+    past[names] = np.c_[past.observed, past.start, past.start * random.lognormal(0, 0.1, 3000)]
+    assert learn_weights(names, past[:0]) == {"constant-share": 0, "neighbours": 0.5, "state-space": 0.5}
     trust = 10 / (10 + PRIOR_YEARS)
-    np.testing.assert_allclose(learn_weights(past, past), [trust, (1 - trust) / 2, (1 - trust) / 2], atol=0.005)
+    expected = [trust, (1 - trust) / 2, (1 - trust) / 2]
+    np.testing.assert_allclose(list(learn_weights(names, past).values()), expected, atol=0.005)
 
 
 def test_scores_match_sums_done_by_hand():

@@ -6,8 +6,8 @@ import pytest
 
 from popflow.amenities.population import estimate_population, score_estimates
 from popflow.errors import InputError
+from popflow.forecast.base_period import base_period
 from popflow.forecast.effects import effects, resampled_fits
-from popflow.forecast.known import known_at
 from popflow.forecast.members.migration import Migration
 from popflow.forecast.scenarios import run_scenario
 from popflow.inputs.scenarios import Change, read_scenarios
@@ -27,20 +27,20 @@ def fitted():
         study.localities[["lon", "lat"]].to_numpy(), people * (1 + counts.draws.to_numpy()), 0.02 * people
     )
     study = study_of(np.c_[people, people + 5 * (flows.sum(axis=0) - flows.sum(axis=1))], [2000, 2005], natural=0)
-    known = known_at(replace(study, amenities=replace(amenities_of(study, 2000), counts=counts)), 2005)
-    model = Migration(known)
-    return known, model, resampled_fits(model, known, seed=0)
+    base = base_period(replace(study, amenities=replace(amenities_of(study, 2000), counts=counts)), 2005)
+    model = Migration(base)
+    return base, model, resampled_fits(model, base, seed=0)
 
 
 def scenario(fitted, change, undetected=()):
-    known, model, fits = fitted
-    people = pd.DataFrame(dict.fromkeys(range(2005, 2012), known.population), index=known.localities.index)
+    base, model, fits = fitted
+    people = pd.DataFrame(dict.fromkeys(range(2005, 2012), base.jump_off), index=base.localities.index)
     return run_scenario(model, fits, people, [change], undetected)
 
 
 def test_only_the_amenity_that_draws_beats_its_placebo(fitted):
-    known, model, fits = fitted
-    table = effects(model, known, fits, seed=0)
+    base, model, fits = fitted
+    table = effects(model, base, fits, seed=0)
     assert list(table.effect[["draws", "idle"]]) == ["detected", "no detectable effect"]
     assert table["mean"]["draws"] > 0
 
@@ -58,16 +58,14 @@ def test_an_added_amenity_keeps_drawing_people_from_elsewhere(fitted):
 
 
 def test_a_fall_in_pull_matches_the_triple_loop(fitted):
-    known, model, fits = fitted
-    people = np.tile(known.population[:, None], fits.alpha.shape[1])
+    base, model, fits = fitted
+    people = np.tile(base.jump_off[:, None], fits.alpha.shape[1])
     pull, points = (
-        model.pull(fits, people, model.features(known.population))[:, 0],
-        known.localities[["lon", "lat"]].to_numpy(),
+        model.pull(fits, people, model.features(base.jump_off))[:, 0],
+        base.localities[["lon", "lat"]].to_numpy(),
     )
     lower = pull * np.where(np.arange(SIZE) == 30, 0.8, 1)
-    change = np.subtract(
-        *(radiation_flows(points, each, fits.alpha[:, 0] * known.population) for each in (lower, pull))
-    )
+    change = np.subtract(*(radiation_flows(points, each, fits.alpha[:, 0] * base.jump_off) for each in (lower, pull)))
     rows, _ = scenario(fitted, Change("t030", 2005, {}, -20))
     np.testing.assert_allclose(rows.change[rows.year == 2006], change.sum(axis=0) - change.sum(axis=1), atol=1e-8)
 

@@ -135,4 +135,5 @@ def test_gaps_follow_the_country_and_later_censuses_do_not_fill_earlier_views():
 def test_unlisted_dates_come_from_the_file(tmp_path):
     (tmp_path / "c.csv").write_text("code,2000,2007,1 May 2010,2015-08-01\n01,1,,2,3\n02,1,5,2,3\n13,1,,2,3\n")
     found = joined(tmp_path / "c.csv", towns(IDS), {"id": "code"})
-    assert (list(found.counts), found.assumed) == (["2000-07-01", "2010-05-01", "2015-08-01"], ["2000-07-01"])
+    assert list(found.counts) == ["2000-07-01", "2007-07-01", "2010-05-01", "2015-08-01"]
+    assert found.assumed == ["2000-07-01", "2007-07-01"]

@@ -17,7 +17,7 @@ CHANGES = "date,from,to,share\n2005,a,b,\n2015-03-01,x,c,\n"
 def read(tmp_path, changes, census=CENSUS, **settings):
     (tmp_path / "census.csv").write_text(census)
     found = joined(tmp_path / "census.csv", towns("abc", name=["Alder", "Birch", "Cedar"]), settings, changes=changes)
-    return Censuses.from_table(found.counts)
+    return Censuses.from_table(found.counts, found.vintages)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +71,14 @@ def test_every_census_keeps_its_total(moves):
         [(f"{year}-01-01", *places[:2], share) for year, places, share in moves],
         columns=["day", "source", "heir", "share"],
     )
-    censuses = Censuses.from_table(recast(counts, changes, counts.index, "changes.csv"))
+    found = recast(counts, changes, counts.index, "changes.csv")
+    censuses = Censuses.from_table(found.counts, found.vintages)
     for year in censuses.years:
         np.testing.assert_allclose(censuses.until(year).counts.sum(), counts.sum()[: censuses.years.index(year) + 1])
+
+
+def test_a_town_merged_away_gives_its_heir_its_counts_and_its_land(tmp_path):
+    (tmp_path / "census.csv").write_text("id,2000,2010,2020\na,100,110,150\nb,20,25,-\nc,50,55,60\n")
+    found = joined(tmp_path / "census.csv", towns("abc"), changes="date,from,to\n2015,b,a\n")
+    np.testing.assert_array_equal(found.counts, [[120, 135, 150], [50, 55, 60]])
+    assert list(found.shapes.area_km2) == [2, 1]

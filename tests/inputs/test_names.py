@@ -203,4 +203,4 @@ def test_whatever_a_user_typed_in_the_table_of_matches_stays(tmp_path, typed):
     assert written.startswith(typed)
     assert written.count("Abroad") == 1
     matches.write_bytes(written.replace("Abroad;;9;", "Abroad;;9;skip").replace("Abroad,", "Abroad,skip").encode())
-    assert list(joined(census, TOWNS).counts.sum()) == [85, 170]
+    assert list(joined(census, TOWNS, section={"exclude": ["e"]}).counts.sum()) == [85, 170]

@@ -1,12 +1,14 @@
 """Two censuses, three towns, no amenities or vital rates, and totals from the user."""
 
+import shutil
+
 import geopandas as gpd
 import pytest
 import shapely
 from playwright.sync_api import expect
 
 from tests.workflow.browser import opened
-from tests.workflow.checks import check_forecast, read
+from tests.workflow.checks import check_forecast, check_package, read
 from tests.workflow.runner import planned, snakemake
 
 FILES = {
@@ -66,9 +68,27 @@ def test_a_failed_check_fails_again_and_costs_no_finished_work(folder):
     assert "read_localities" not in planned(folder, study=folder / "study.yaml")
 
 
+def test_a_new_horizon_leaves_a_folder_that_agrees_with_itself(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    snakemake(copy, "forecast={horizon_years: 7}", study=copy / "study.yaml", options=["out/forecast.csv"])
+    check_forecast(copy / "out", 3, range(2020, 2028))
+    check_package(copy / "out")
+    assert "The forecast for 2027" in (copy / "out" / "index.html").read_text()
+
+
+def test_a_users_file_is_refused_before_any_job_starts(folder, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "notes.txt").write_text("mine")
+    assert "would replace out/notes.txt" in snakemake(
+        tmp_path, f"data={folder}", study=folder / "study.yaml", check=False
+    )
+    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["mine"]
+    assert not (tmp_path / ".work").exists()
+
+
 def test_a_horizon_reruns_no_backtest_and_a_shapefiles_table_reruns_all(folder):
     rules = planned(folder, "forecast={horizon_years: 5}", study=folder / "study.yaml")
     assert "forecast_population" in rules
-    assert "launch_forecasters" not in rules
+    assert "backtest_headline" not in rules
     (folder / "towns.dbf").touch()
     assert "read_localities" in planned(folder, study=folder / "study.yaml")

@@ -68,9 +68,7 @@ def test_a_killed_run_keeps_the_earlier_results_and_ends_the_same(folder):
             assert "another run" in snakemake(folder, study=study, options=["--forceall"], check=False)
         finally:
             os.killpg(run.pid, signal.SIGKILL)
-    assert tables(folder / "out.earlier") == before
-    # The killed job may or may not have come this far.
-    (folder / "out" / "forecast.csv").unlink(missing_ok=True)
+    assert tables(folder / "out") == before
+    (folder / "out" / "forecast.csv").unlink()
     snakemake(folder, study=study)
     assert tables(folder / "out") == before
-    assert not (folder / "out.earlier").exists()

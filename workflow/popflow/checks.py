@@ -10,17 +10,20 @@ from popflow.amenities.osm_check import check_osm_file
 from popflow.amenities.vocabulary import read_vocabulary
 from popflow.errors import Problems
 from popflow.forecast.features import check_feature
-from popflow.forecast.study import Study
+from popflow.forecast.impossible_counts import check_counts
+from popflow.forecast.paper.censuses import paper_censuses
+from popflow.forecast.study import LONGEST_HORIZON, Study
+from popflow.geography.shapes import measure
 from popflow.inputs.boundaries import boundaries_of
 from popflow.inputs.census import Censuses
 from popflow.inputs.components import read_components
 from popflow.inputs.fixes import read_fixes, read_friends
 from popflow.inputs.flows import read_pairs
-from popflow.inputs.localities import read_localities
+from popflow.inputs.localities import Localities, read_localities
 from popflow.inputs.scenarios import read_scenarios
 from popflow.inputs.totals import read_totals
 from popflow.inputs.towns import read_towns, within_towns
-from popflow.inputs.vital_rates import read_vital_rates
+from popflow.inputs.vital_rates import NO_RATES, read_vital_rates
 from popflow.settings import region_column
 from popflow.study_files import Settings
 
@@ -32,8 +35,12 @@ def check_inputs(files: Mapping[str, Path], settings: Settings) -> None:
         with problems.noted():
             localities = read_localities(files, settings["boundaries"], settings["census"])
             if "town_census" in files:
-                localities = within_towns(localities, read_towns(files, settings), files)
-            places, censuses = localities.shapes, Censuses.from_table(localities.counts)
+                towns = read_towns(files, settings)
+                check_counts(_study_of(towns, settings["town_census"]), files["town_census"], "town_census")
+                localities = within_towns(localities, towns, files)
+            study = _study_of(localities, settings["census"])
+            check_counts(study, files["census"])
+            places, censuses = study.localities, study.censuses
     if places is None and "boundaries" in files:
         with problems.noted():
             places = boundaries_of(files["boundaries"], settings["boundaries"])
@@ -54,9 +61,7 @@ def check_inputs(files: Mapping[str, Path], settings: Settings) -> None:
     if types is not None or "amenities" not in files:
         _check_features(settings, types, problems)
     if places is not None and censuses is not None:
-        _check_forecast(
-            files, settings, Study(places, censuses, pd.DataFrame(), settings["census"]["breaks"]), types, problems
-        )
+        _check_forecast(files, settings, study, types, problems)
     if "flows" in files:
         _check_flows(files, settings, places, censuses, types or [], problems)
     if "trajectories" in files:
@@ -68,6 +73,11 @@ def check_inputs(files: Mapping[str, Path], settings: Settings) -> None:
         with problems.noted():
             read_friends(files["friends"])
     problems.stop_if_any()
+
+
+def _study_of(localities: Localities, census: Settings) -> Study:
+    censuses = Censuses.from_table(localities.counts, localities.vintages)
+    return Study(measure(localities.shapes), censuses, NO_RATES, census["breaks"], confirmed=census["confirmed"])
 
 
 def _check_flows(
@@ -118,7 +128,7 @@ def _check_forecast(
         with problems.noted():
             # The real counts come later. Until then every type is plentiful, and varies.
             plenty = pd.DataFrame({name: range(10**9, 10**9 + len(study.localities)) for name in types or []})
-            years = range(last_census, last_census + settings["forecast"]["horizon_years"] + 1)
+            years = range(last_census, last_census + (settings["forecast"]["horizon_years"] or LONGEST_HORIZON) + 1)
             read_scenarios(
                 settings["scenarios"],
                 study.localities,
@@ -127,3 +137,9 @@ def _check_forecast(
             )
     with problems.noted():
         study.check_backtests(**settings["backtests"])
+    with problems.noted():
+        paper_censuses(study, settings["paper"])
+    if settings["amenities"]["census"] not in [None, *study.censuses.years]:
+        problems.messages.append(
+            f'Setting "amenities.census": {settings["amenities"]["census"]} counts only some places. Choose another.'
+        )

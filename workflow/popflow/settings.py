@@ -196,7 +196,7 @@ def _census_years(settings: Settings) -> list[int]:
 
 
 def _complete_paper(settings: Settings, years: list[int]) -> None:
-    """Choose the paper's three censuses and the models that the study's inputs allow, which may be none."""
+    """Choose the models of the paper's experiment that the study's inputs allow, which may be none."""
     paper, has_amenities = settings["paper"], has(settings, "amenities")
     for name, model in settings["models"].items():
         if name in TAKEN_NAMES:
@@ -207,15 +207,12 @@ def _complete_paper(settings: Settings, years: list[int]) -> None:
         name: model for name, model in BUILT_IN_MODELS.items() if has_amenities or not uses_amenities(model["features"])
     }
     settings["models"] = copy.deepcopy(built_in) | settings["models"]
-    too_few = not any(paper.values()) and (len(years) < 3 or set(years[-2:]) & set(settings["census"]["breaks"]))
+    chosen = [paper[role] for role in ("base", "calibration", "test") if paper[role]]
+    if chosen != sorted(set(chosen)):
+        raise InputError('Setting "paper" needs three censuses in order: base, calibration, test.')
+    too_few = not chosen and (len(years) < 3 or set(years[-2:]) & set(settings["census"]["breaks"]))
     if too_few or not has(settings, "vital_rates"):
         settings["models"] = {}
-        return
-    for role in ("test", "calibration", "base"):
-        paper[role] = paper[role] or max(years, default=None)
-        if paper[role] not in years:
-            raise InputError('Setting "paper" needs three censuses in order: base, calibration, test.')
-        years = [year for year in years if year < paper[role]]
 
 
 def _complete_flows(settings: Settings, schema: Settings) -> None:

@@ -30,6 +30,9 @@ CORES = workflow.resource_settings.cores or 1
 DEMANDS = Demands(WORK / "localities.parquet")
 HAS_AMENITIES = "amenities" in FILES
 HAS_TOWNS = "town_census" in FILES
+CENSUS_SETTINGS = {
+    role: {key: config[role][key] for key in ("breaks", "confirmed")} for role in ("census", "town_census")
+}
 VOCABULARY = FILES.get("vocabulary", HOME / "resources" / "amenities.csv")
 # The file installs this checkout by a relative path, which Snakemake's own copy of it would lose. So --use-conda runs
 # jobs in the environment made from it beforehand.

@@ -2,7 +2,7 @@ rule read_scenarios:
     """Match each scenario's places and amenities to the study's."""
     input:
         localities=rules.read_localities.output.localities,
-        censuses=rules.read_localities.output.censuses,
+        forecast=rules.forecast_population.output.forecast,
         counts=rules.count_amenities.output.counts if HAS_AMENITIES else [],
     output:
         scenarios=WORK / "scenarios.json",
@@ -15,7 +15,6 @@ rule read_scenarios:
         mem_mb=DEMANDS.memory(per_input_mb=60),
     params:
         scenarios=config["scenarios"],
-        horizon=config["forecast"]["horizon_years"],
     script:
         "../scripts/read_scenarios.py"
 
@@ -35,7 +34,7 @@ rule fit_migration:
     resources:
         mem_mb=DEMANDS.memory(per_thousand_localities=20),
     params:
-        breaks=config["census"]["breaks"],
+        **CENSUS_SETTINGS,
         resample=HAS_AMENITIES or bool(config["scenarios"]),
         seed=config["seed"],
     script:
@@ -61,7 +60,7 @@ rule run_scenarios:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        breaks=config["census"]["breaks"],
+        **CENSUS_SETTINGS,
         settings={"simulated": config["simulated"], "amenities": {"note": config["amenities"]["note"]}},
     script:
         "../scripts/run_scenarios.py"
@@ -84,6 +83,7 @@ rule estimate_population:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         settings={"simulated": config["simulated"], "amenities": {"note": config["amenities"]["note"]}},
     script:
         "../scripts/estimate_population.py"

@@ -65,7 +65,7 @@ if CAN_INFER:
         resources:
             mem_mb=DEMANDS.memory(1500, per_input_mb=30),
         params:
-            breaks=config["census"]["breaks"],
+            **CENSUS_SETTINGS,
             gross_rate=config["forecast"]["gross_migration_rate"],
         script:
             "../scripts/infer_flows.py"

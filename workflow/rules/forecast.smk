@@ -6,71 +6,24 @@ if HAS_AMENITIES:
 OBSERVED = {"observed": rules.read_flows.output.flows} if "flows" in FILES and config["flows"]["year"] else {}
 
 
-rule launch_forecasters:
-    """Launch every forecaster from every past census, on what was known then."""
+rule backtest_headline:
+    """Launch the headline model and the baselines from every past census, on what was known then."""
     input:
         **(FULL_STUDY | OBSERVED),
     output:
-        record=WORK / "record.parquet",
-    log:
-        LOGS / "launch_forecasters.log",
-    conda:
-        ENVIRONMENT
-    threads: DEMANDS.threads_by_localities
-    resources:
-        mem_mb=DEMANDS.memory(per_thousand_localities=20),
-    params:
-        flows_year=config["flows"]["year"],
-        breaks=config["census"]["breaks"],
-    script:
-        "../scripts/launch_forecasters.py"
-
-
-if HAS_TOWNS:
-
-    rule forecast_towns:
-        """Forecast and backtest the towns that the villages add up to, from the towns' own censuses."""
-        input:
-            localities=rules.read_localities.output.towns,
-            censuses=rules.read_localities.output.town_censuses,
-            rates=rules.read_vital_rates.output.rates,
-            totals=rules.read_totals.output.totals if "totals" in FILES else [],
-        output:
-            backtests=WORK / "town_backtests.parquet",
-            forecast=WORK / "town_forecast.parquet",
-        log:
-            LOGS / "forecast_towns.log",
-        conda:
-            ENVIRONMENT
-        threads: DEMANDS.threads_by_localities
-        resources:
-            mem_mb=DEMANDS.memory(per_thousand_localities=20),
-        params:
-            breaks=config["town_census"]["breaks"],
-            horizon=config["forecast"]["horizon_years"],
-        script:
-            "../scripts/forecast_towns.py"
-
-
-rule backtest_headline:
-    """Combine the forecasters at each past launch, and again without each part."""
-    input:
-        **STUDY,
-        record=rules.launch_forecasters.output.record,
-        towns=rules.forecast_towns.output.backtests if HAS_TOWNS else [],
-    output:
-        honest=WORK / "honest_record.parquet",
         backtest=WORK / "backtests.parquet",
         ablations=WORK / "ablations.parquet",
+        calibration=WORK / "calibration.json",
     log:
         LOGS / "backtest_headline.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: DEMANDS.threads_by_localities
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        breaks=config["census"]["breaks"],
+        **CENSUS_SETTINGS,
+        flows_year=config["flows"]["year"],
         published=config["backtests"],
     script:
         "../scripts/backtest_headline.py"
@@ -80,10 +33,10 @@ rule forecast_population:
     """Forecast every locality and region from the last census to the horizon."""
     input:
         **(FULL_STUDY | OBSERVED),
-        honest=rules.backtest_headline.output.honest,
-        totals=rules.read_totals.output.totals if "totals" in FILES and not HAS_TOWNS else [],
-        towns=rules.forecast_towns.output.forecast if HAS_TOWNS else [],
+        calibration=rules.backtest_headline.output.calibration,
+        totals=rules.read_totals.output.totals if "totals" in FILES else [],
     output:
+        **({"towns": WORK / "town_forecast.parquet"} if HAS_TOWNS else {}),
         forecast=WORK / "forecast.parquet",
         regions=WORK / "regions.parquet",
         flagged=WORK / "flagged.parquet",
@@ -96,8 +49,8 @@ rule forecast_population:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         flows_year=config["flows"]["year"],
-        breaks=config["census"]["breaks"],
         horizon=config["forecast"]["horizon_years"],
     script:
         "../scripts/forecast_population.py"
@@ -120,7 +73,7 @@ rule model_flows:
     resources:
         mem_mb=DEMANDS.memory(per_thousand_localities=20),
     params:
-        breaks=config["census"]["breaks"],
+        **CENSUS_SETTINGS,
         gross_rate=config["forecast"]["gross_migration_rate"],
     script:
         "../scripts/model_flows.py"

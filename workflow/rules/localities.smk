@@ -56,6 +56,8 @@ STUDY = {
     "censuses": rules.read_localities.output.censuses,
     "rates": rules.read_vital_rates.output.rates,
 }
+if HAS_TOWNS:
+    STUDY |= {name: rules.read_localities.output[name] for name in ("towns", "town_censuses")}
 
 if "components" in FILES:
 

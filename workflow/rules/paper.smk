@@ -18,9 +18,9 @@ rule train_model:
     resources:
         mem_mb=DEMANDS.memory(per_thousand_localities=20),
     params:
+        **CENSUS_SETTINGS,
         model=lambda wildcards: config["models"][wildcards.model],
-        base=config["paper"]["base"],
-        calibration=config["paper"]["calibration"],
+        paper=config["paper"],
         training=config["training"],
         seed=config["seed"],
     script:
@@ -49,6 +49,7 @@ rule forecast_model:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         model=lambda wildcards: config["models"][wildcards.model],
         paper=config["paper"],
     script:
@@ -69,7 +70,7 @@ rule forecast_baselines:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        launch=config["paper"]["calibration"],
-        target=config["paper"]["test"],
+        **CENSUS_SETTINGS,
+        paper=config["paper"],
     script:
         "../scripts/forecast_baselines.py"

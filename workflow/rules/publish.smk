@@ -27,7 +27,7 @@ rule publish_amenities:
 rule publish_forecast:
     """Write the forecast, its components and the counts that were weighed down."""
     input:
-        **({"towns": rules.forecast_towns.output.forecast} if HAS_TOWNS else {}),
+        **({"towns": rules.forecast_population.output.towns} if HAS_TOWNS else {}),
         forecast=rules.forecast_population.output.forecast,
         regions=rules.forecast_population.output.regions,
         flagged=rules.forecast_population.output.flagged,
@@ -161,6 +161,7 @@ rule write_notes:
 rule draw_figures:
     """Draw the forecast's figures."""
     input:
+        **STUDY,
         tables=[
             *rules.publish_forecast.output,
             *rules.publish_backtests.output,
@@ -168,7 +169,6 @@ rule draw_figures:
             rules.publish_models.output.weights,
         ],
         polygons=rules.read_localities.output.polygons,
-        censuses=rules.read_localities.output.censuses,
     output:
         [captioned(DRAFTS / "figures" / f"{name}.svg", "Forecast") for name in FORECAST_FIGURES],
     log:
@@ -179,6 +179,7 @@ rule draw_figures:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         publish_gadm=config["boundaries"]["publish_gadm"],
         settings={"simulated": config["simulated"], "amenities": {"note": config["amenities"]["note"]}},
     script:
@@ -196,6 +197,6 @@ PARTS["report"] = [
 ]
 ATLAS = {
     "polygons": rules.read_localities.output.polygons,
-    "censuses": rules.read_localities.output.censuses,
+    **STUDY,
     "tally": rules.count_amenities.output.tally if HAS_AMENITIES else [],
 }

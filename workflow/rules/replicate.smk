@@ -26,7 +26,8 @@ rule refit_backcast:
     resources:
         mem_mb=DEMANDS.memory(per_thousand_localities=20),
     params:
-        launch=config["paper"]["calibration"],
+        **CENSUS_SETTINGS,
+        paper=config["paper"],
         tuning={
             "test_share": config["backcast"]["test_share"],
             "folds": config["backcast"]["folds"],
@@ -56,7 +57,7 @@ rule run_grid:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
-        breaks=config["census"]["breaks"],
+        **CENSUS_SETTINGS,
         paper=config["paper"],
         models=lambda wildcards: GRID[int(wildcards.batch)],
         training=config["training"],
@@ -80,6 +81,7 @@ rule vary_training:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         paper=config["paper"],
         models={name: model for name, model in config["models"].items() if name in settings.BUILT_IN_MODELS},
         starts=config["replication"]["start_alphas"],
@@ -105,6 +107,7 @@ rule shuffle_amenities:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         paper=config["paper"],
         training=config["training"],
         seed=config["seed"],
@@ -137,6 +140,7 @@ rule publish_replication:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         settings=config,
         roles=list(FILES),
     script:

@@ -16,6 +16,7 @@ rule publish_report:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
+        **CENSUS_SETTINGS,
         settings=config,
         roles=list(FILES),
         parts=pages,

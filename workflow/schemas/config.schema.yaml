@@ -142,8 +142,8 @@ properties:
         items: {type: string}
         default: []
         description: >-
-          The days of two or more censuses, like 2015-08-01. Other years are ignored. Empty, every year that counts most
-          places is taken, on the day that the file gives or else on 1 July.
+          The days of two or more censuses, like 2015-08-01. Other years are ignored. Empty, every year is taken, on
+          the day that the file gives or else on 1 July.
       year:
         type: [string, "null"]
         default: null
@@ -179,6 +179,11 @@ properties:
         items: {type: integer}
         default: []
         description: Years whose counts cannot be compared with the census before. Nothing is fitted or scored across one.
+      confirmed:
+        type: array
+        items: {type: string}
+        default: []
+        description: Ids, in quotes, of localities whose impossible-looking jump is real, or whose blank is a gap and no merger.
       credit: *credit
 
   town_boundaries:
@@ -265,11 +270,11 @@ properties:
     description: The published forecast.
     properties:
       horizon_years:
-        type: integer
+        type: [integer, "null"]
         minimum: 1
         maximum: 50
-        default: 10
-        description: How many years past the last census it runs.
+        default: null
+        description: How many years past the last census it runs. Unset, ten, or to five years past the study's latest input if that is later.
       totals:
         type: [string, "null"]
         default: null

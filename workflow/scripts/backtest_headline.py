@@ -1,18 +1,9 @@
-import pandas as pd
-
-from job import load_study, running
-from popflow.forecast.backtests import ablations, backtest_table, chosen, replay
-from popflow.forecast.ensemble import under_towns
-from popflow.forecast.record import LATER_AMENITIES, with_outcomes
+from job import load_study, running, write_json
+from popflow.forecast.backtests import Backtests
+from popflow.forecast.headline import Headline
 
 with running() as job:
-    study, record = load_study(job), pd.read_parquet(job.input.record)
-    if job.input.towns:
-        record = under_towns(record, study.localities.town, pd.read_parquet(job.input.towns))
-    honest = replay(record, study)
-    later = replay(record, study, LATER_AMENITIES) if (record.protocol == LATER_AMENITIES).any() else honest
-    published = chosen(pd.concat([honest, later[later.protocol == LATER_AMENITIES]]), **job.params.published)
-    with_outcomes(honest, study).to_parquet(job.output.honest)
-    backtest_table(published, study).to_parquet(job.output.backtest)
-    parts = ablations(record, study, set(published.launch))
-    parts[parts.target.isin(published.target)].to_parquet(job.output.ablations)
+    backtests = Backtests(load_study(job), job.threads, progress=True)
+    backtests.table(**job.params.published).to_parquet(job.output.backtest)
+    backtests.ablations(**job.params.published).to_parquet(job.output.ablations)
+    write_json(Headline.learnt_from(backtests).to_json(), job.output.calibration)

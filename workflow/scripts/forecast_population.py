@@ -1,21 +1,27 @@
 import pandas as pd
 
-from job import load_study, running, write_json
+from job import load_study, read_json, running, write_json
 from popflow.forecast.growth import flagged_counts
-from popflow.forecast.known import known_now
-from popflow.forecast.outlook import make_outlook
+from popflow.forecast.headline import Headline
 
 with running() as job:
-    known, totals = known_now(load_study(job)), pd.read_parquet(job.input.totals) if job.input.totals else None
-    towns = pd.read_parquet(job.input.towns) if job.input.towns else None
-    outlook = make_outlook(known, pd.read_parquet(job.input.honest), job.params.horizon, totals, towns)
-    flagged = flagged_counts(known.censuses, known.growth).join(known.localities.name, on="id")
-    outlook.localities.to_parquet(job.output.forecast)
-    outlook.regions.to_parquet(job.output.regions)
+    study, totals = load_study(job), pd.read_parquet(job.input.totals) if job.input.totals else None
+    model = Headline.from_json(read_json(job.input.calibration), study)
+    last_year = model.base.launch + (job.params.horizon or study.default_horizon())
+    years = list(range(model.base.launch, last_year + 1))
+    projection = model.project(years, totals)
+    model.localities(years, projection).to_parquet(job.output.forecast)
+    model.regions(years, projection).to_parquet(job.output.regions)
+    if model.towns is not None:
+        years = list(range(model.towns.base.launch, max(last_year, model.towns.base.launch) + 1))
+        model.towns.localities(years, model.towns.project(years, totals)).to_parquet(job.output.towns)
+    flagged = flagged_counts(model.base.gaps, model.base.growth).join(study.localities.name, on="id")
     flagged.to_parquet(job.output.flagged)
     summary = {
-        "weights": outlook.weights.to_dict(),
-        "backtests": outlook.intervals_from_backtests,
+        "weights": model.calibration.weights,
+        "backtests": model.calibration.errors.from_backtests,
         "flagged": len(flagged),
+        "merged": list(flagged.name[flagged.kind == "merged"]),
+        "updated": study.partial_targets(model.base.launch),
     }
     write_json(summary, job.output.summary)

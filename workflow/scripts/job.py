@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from popflow.errors import InputError
-from popflow.forecast.study import Amenities, Flows, Study
+from popflow.forecast.study import Amenities, Flows, Study, Towns
 from popflow.inputs.census import Censuses, decimal_year
 from popflow.safekeeping import full_disk
 
@@ -48,23 +48,32 @@ def files_by_role(job: Any) -> dict[str, Path]:
 
 
 def load_censuses(job: Any) -> Censuses:
-    return Censuses.from_table(pd.read_parquet(job.input.censuses))
+    return Censuses.read(job.input.censuses)
 
 
 def load_study(job: Any) -> Study:
     """As much of the study as the rule has among its inputs."""
     localities, files, amenities = pd.read_parquet(job.input.localities), job.input, None
+    censuses, rates = load_censuses(job), pd.read_parquet(files.rates)
     if files.get("catchments"):
         from popflow.geography.residents import Catchments  # Numba is slow to import, and most jobs do without it.
 
         catchments = Catchments.from_table(pd.read_parquet(files.catchments), len(localities))
-        day = date.fromisoformat(read_json(files.tally)["date"])
-        amenities = Amenities(pd.read_parquet(files.counts), decimal_year(day), catchments)
+        tally = read_json(files.tally)
+        time, census_time = decimal_year(date.fromisoformat(tally["date"])), censuses.times[tally["census"]]
+        amenities = Amenities(pd.read_parquet(files.counts), time, census_time, catchments)
+    towns = None
+    if files.get("towns"):
+        counts, options = Censuses.read(files.town_censuses), job.params.town_census
+        of_towns = Study(pd.read_parquet(files.towns), counts, rates, options["breaks"], confirmed=options["confirmed"])
+        towns = Towns(of_towns, localities.town, localities.is_rest)
     return Study(
         localities,
-        load_censuses(job),
-        pd.read_parquet(files.rates),
-        breaks=job.params.get("breaks", ()),
+        censuses,
+        rates,
+        breaks=job.params.census["breaks"],
+        confirmed=job.params.census["confirmed"],
+        towns=towns,
         components=pd.read_parquet(files.components) if files.get("components") else None,
         amenities=amenities,
         flows=Flows(pd.read_parquet(files.observed), job.params.flows_year + 1) if files.get("observed") else None,

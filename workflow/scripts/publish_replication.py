@@ -3,6 +3,7 @@ from pathlib import Path
 import pandas as pd
 
 from job import load_study, read_json, running, write_json
+from popflow.forecast.paper.censuses import replicated_censuses
 from popflow.report.notes import amenity_caveat
 from popflow.report.package import describe, with_resources
 from popflow.report.pages import write_page
@@ -20,7 +21,7 @@ with running() as job:
         pd.concat(map(pd.read_parquet, parts), ignore_index=True) for parts in (files.errors, files.weights)
     )
     sizes, caveat = (
-        (study.censuses.counts[settings["paper"]["base"]], study.localities.area_km2),
+        (study.censuses.counts[replicated_censuses(study, settings["paper"]).base], study.localities.area_km2),
         amenity_caveat(settings),
     )
     write_replication(paths, errors, weights, pd.read_parquet(files.sensitivity), sizes, amenities, caveat)

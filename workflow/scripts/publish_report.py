@@ -4,7 +4,8 @@ from typing import Any
 import geopandas as gpd
 import matplotlib
 
-from job import load_censuses, read_json, running
+from job import load_study, read_json, running
+from popflow.forecast.base_period import latest_base_period
 from popflow.report.atlas import Atlas
 from popflow.report.explorer import explorer_data
 from popflow.report.notes import amenity_caveat
@@ -25,7 +26,8 @@ with running() as job:
             if path.parent == folder and path.suffix in (".csv", ".parquet")
         }
         localities = gpd.read_parquet(files.polygons)
-        data = explorer_data(tables, localities, load_censuses(job))
+        study = load_study(job)
+        data = explorer_data(tables, localities, study.censuses, latest_base_period(study).gaps)
         mapped = f"As mapped on {read_json(files.tally)['date']}. {amenity_caveat(settings)}" if files.tally else None
         parts["report"] = {
             "data": data | {"amenityNote": mapped},

@@ -1,6 +1,8 @@
 from job import load_study, running, write_pickle
-from popflow.forecast.known import known_at
+from popflow.forecast.base_period import base_period
+from popflow.forecast.paper.censuses import replicated_censuses
 
 with running() as job:
-    known = known_at(load_study(job), job.params.launch, later_amenities=True)
-    write_pickle(known.fit_backcast(**job.params.tuning, threads=job.threads), job.output.backcast)
+    study = load_study(job)
+    base = base_period(study, replicated_censuses(study, job.params.paper).calibration, later_amenities=True)
+    write_pickle(base.fit_backcast(**job.params.tuning, threads=job.threads), job.output.backcast)

@@ -1,10 +1,12 @@
 from job import load_study, running
 from popflow.forecast.grm import Training
+from popflow.forecast.paper.censuses import replicated_censuses
 from popflow.forecast.paper.experiment import Model
 from popflow.forecast.paper.grid import as_published, run_models, without_leaks
 
 with running() as job:
-    study, grid, years = load_study(job), job.wildcards.grid, job.params.paper
+    study, grid = load_study(job), job.wildcards.grid
+    years = replicated_censuses(study, job.params.paper)._asdict()
     setting = (
         as_published(study, **years) if grid == "paper" else without_leaks(study, **years, backcast=study.backcast)
     )

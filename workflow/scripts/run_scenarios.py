@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from job import load_study, read_json, running
-from popflow.forecast.known import known_now
+from popflow.forecast.base_period import latest_base_period
 from popflow.forecast.members.migration import Migration, MigrationFit
 from popflow.forecast.placebo import UNDETECTED
 from popflow.forecast.scenarios import run_scenario
@@ -11,12 +11,12 @@ from popflow.report.notes import amenity_caveat
 from popflow.report.tables import publish
 
 with running() as job:
-    known, weights = known_now(load_study(job)), pd.read_parquet(job.input.weights)
-    model, fits = Migration(known), MigrationFit(**np.load(job.input.fits))
+    base, weights = latest_base_period(load_study(job)), pd.read_parquet(job.input.weights)
+    model, fits = Migration(base), MigrationFit(**np.load(job.input.fits))
     forecast = pd.read_parquet(job.input.forecast).pivot(index="id", columns="year", values="population")
     people, flows = [], []
     for name, changes in read_json(job.input.scenarios).items():
-        arguments = forecast.loc[known.localities.index], [Change(**change) for change in changes]
+        arguments = forecast.loc[base.localities.index], [Change(**change) for change in changes]
         rows, moves = run_scenario(model, fits, *arguments, weights.index[weights.effect == UNDETECTED])
         people.append(
             rows.assign(scenario=name, note=(rows.note + " " + amenity_caveat(job.params.settings)).str.strip())

@@ -8,7 +8,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from popflow.forecast import placebo
-from popflow.forecast.known import Known
+from popflow.forecast.base_period import BasePeriod
 from popflow.forecast.members.migration import EXPLAINING, Migration, MigrationFit
 from popflow.forecast.scores import clusters_of
 
@@ -16,18 +16,18 @@ RESAMPLES = 32
 FITS_AT_ONCE = 16
 
 
-def resampled_fits(model: Migration, known: Known, seed: int, progress: bool = False) -> MigrationFit:
+def resampled_fits(model: Migration, base: BasePeriod, seed: int, progress: bool = False) -> MigrationFit:
     """The fit itself, then one for each resample of the regions.
 
     The bootstrap is the Bayesian one, which reweights regions and drops none, since every place needs its own α.
     """
-    regions = clusters_of(known.localities.reset_index())
+    regions = clusters_of(base.localities.reset_index())
     emphasis = np.random.default_rng(seed).exponential(size=(regions.max() + 1, RESAMPLES))[regions]
     columns = np.c_[np.ones(len(regions)), emphasis / emphasis.mean(axis=0)]
     return _in_batches(lambda batch: model.fit(EXPLAINING, emphasis=batch), columns, "Resampling regions", progress)
 
 
-def effects(model: Migration, known: Known, fits: MigrationFit, seed: int, progress: bool = False) -> pd.DataFrame:
+def effects(model: Migration, base: BasePeriod, fits: MigrationFit, seed: int, progress: bool = False) -> pd.DataFrame:
     """By feature: the weight as `mean`, its `sd` over resamples, and for amenities `placebo_p` and the `effect`.
 
     An effect is detected if it beats the placebos and lies on one side of them in nearly every resample. Shuffling
@@ -36,7 +36,7 @@ def effects(model: Migration, known: Known, fits: MigrationFit, seed: int, progr
     weights = pd.DataFrame(fits.weights, index=model.names)
     table = pd.DataFrame({"mean": weights[0], "sd": weights.iloc[:, 1:].std(axis=1), "placebo_p": np.nan, "effect": ""})
     if len(amenities := model.amenities):
-        order = placebo.shuffles(known.population, placebo.PLACEBOS, seed)
+        order = placebo.shuffles(base.jump_off, placebo.PLACEBOS, seed)
         shuffled = _in_batches(lambda batch: model.fit(EXPLAINING, shuffles=batch), order, "Fitting placebos", progress)
         placebos = pd.DataFrame(shuffled.weights, index=model.names).loc[amenities]
         p = placebo.placebo_p(weights[0][amenities], placebos)

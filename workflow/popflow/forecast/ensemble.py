@@ -1,4 +1,4 @@
-"""The headline model: a weighted geometric mean of the forecasters, scaled to the national projection."""
+"""The weights of the headline model's members."""
 
 from collections.abc import Collection
 
@@ -19,46 +19,31 @@ SMOOTHING = 1e-3
 IN_TOWNS = "constant-share"
 
 
-def learn_weights(rows: pd.DataFrame, past: pd.DataFrame, without: Collection[str] = ()) -> pd.Series:
-    """The weights of the members that made a forecast in `rows`, from the backtests in `past`.
+def learn_weights(names: Collection[str], past: pd.DataFrame, within_towns: bool = False) -> dict[str, float]:
+    """The weights of those of the named forecasters that are members, from the rows of the backtests in `past`.
 
     They lie between the prior and the weights, never negative and adding up to one, that had the least absolute error.
     """
-    prior = pd.Series(
-        {name: member.prior for name, member in FORECASTERS.items() if name in rows}, dtype=float
-    ).dropna()
-    prior = prior[rows[prior.index].notna().all() & ~prior.index.isin(without)]
-    if "town" in rows and rows.town.ne("").all() and IN_TOWNS in prior:
+    prior = pd.Series({name: FORECASTERS[name].prior for name in names}, dtype=float).dropna()
+    if within_towns and IN_TOWNS in prior:
         prior[:] = 1.0 * (prior.index == IN_TOWNS)
     prior /= prior.sum()
-    past = past[past.observed > 0]
+    past = past[(past.observed > 0) & (past.start >= 1)]
     past = past[(past.years - REFERENCE_YEARS).abs().groupby(past.launch).rank(method="dense") == 1]
     if past.empty:
-        return prior
-    shares = past[[*prior.index, "observed"]]
-    shares = np.log(shares / shares.groupby([past.launch, past.get("town", past.launch)]).transform("sum"))
+        return prior.to_dict()
+    shares = log_shares(past, [*prior.index, "observed"])
     errors = shares[prior.index].sub(shares.observed, axis=0)
     # A member that could not run yet is taken to have agreed with the others.
     agreed = errors.mul(prior).sum(axis=1) / errors.notna().mul(prior).sum(axis=1)
     best = _least_absolute(errors.mask(errors.isna(), agreed, axis=0).to_numpy(), relevance(past), prior.to_numpy())
     covered = past.target.max() - past.launch.min()
-    return prior + (best - prior) * covered / (covered + PRIOR_YEARS)
+    return (prior + (best - prior) * covered / (covered + PRIOR_YEARS)).to_dict()
 
 
-def combine(rows: pd.DataFrame, weights: pd.Series) -> pd.Series:
-    """Rows add up to their `total`: the country's, or that of their `town` if they have one."""
-    blend = np.exp(np.log(rows[weights.index]).mul(weights).sum(axis=1))
-    return blend * rows.total / blend.groupby([rows.target, rows.get("town", rows.target)]).transform("sum")
-
-
-def under_towns(rows: pd.DataFrame, town_of: pd.Series, towns: pd.DataFrame) -> pd.DataFrame:
-    """The rows with the totals of their towns, where `towns` has a headline forecast for the launch and target."""
-    rows = rows.assign(town=rows.id.map(town_of))
-    totals = rows.join(
-        towns.set_index(["launch", "target", "id"])[HEADLINE].rename("own"), on=["launch", "target", "town"]
-    ).own
-    known = totals.notna().groupby([rows.launch, rows.target]).transform("all")
-    return rows.assign(town=rows.town.where(known, ""), total=totals.where(known, rows.total))
+def log_shares(past: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """The logarithm of each locality's share of its control area, in each backtest."""
+    return np.log(past[columns] / past.groupby(["launch", "target", "control"])[columns].transform("sum"))
 
 
 def relevance(past: pd.DataFrame) -> np.ndarray:

@@ -1,52 +1,69 @@
 """The family of forecasters. A new one is one row here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from popflow.forecast.known import Known
-from popflow.forecast.members import extrapolations
-from popflow.forecast.members.boosting import boosting
-from popflow.forecast.members.migration import migration
-from popflow.forecast.members.partners import partners
-from popflow.forecast.members.pooled import pooled
-from popflow.forecast.members.state_space import state_space
+from popflow.forecast.base_period import BasePeriod
+from popflow.forecast.members import Forecast, boosting, extrapolations, migration, partners, pooled, state_space
 
 
 class Forecaster(NamedTuple):
-    """`forecast` gives localities × years ahead, or None if too little is known.
+    """`fit` learns from a base period, if that is one that it `can_use`.
 
-    `prior` is its weight in the headline model before any backtest. None keeps it out: scaled to the country, it would
-    only repeat constant-share.
+    `prior` is its weight in the headline model before any backtest. None keeps it out.
     """
 
-    forecast: Callable[[Known, np.ndarray], np.ndarray | None]
+    fit: Callable[[BasePeriod], Forecast]
     prior: float | None
+    can_use: Callable[[BasePeriod], bool] = lambda base: True
     baseline: bool = False
     uses_amenities: bool = False
 
 
+def _formula(method: Callable[..., np.ndarray], **options: bool) -> Callable[[BasePeriod], Forecast]:
+    return lambda base: partial(method, base, **options)
+
+
+# The baselines extend raw counts, as a spreadsheet would. That compounds a jump, so they are no members.
 FORECASTERS = {
-    "no-change": Forecaster(extrapolations.no_change, None, baseline=True),
-    "national-rates": Forecaster(extrapolations.national_rates, None, baseline=True),
-    "constant-share": Forecaster(extrapolations.constant_share, 0, baseline=True),
-    "share-of-growth": Forecaster(extrapolations.share_of_growth, 0, baseline=True),
-    "linear": Forecaster(extrapolations.linear, 0, baseline=True),
-    "exponential": Forecaster(extrapolations.exponential, 0, baseline=True),
-    "damped-share": Forecaster(extrapolations.damped_share, 0, baseline=True),
-    "wilson": Forecaster(extrapolations.wilson, 0, baseline=True),
-    "neighbours": Forecaster(pooled, 1),
-    "partners": Forecaster(partners, 0),
-    "state-space": Forecaster(state_space, 1),
-    "gradient-boosting": Forecaster(boosting, 1, uses_amenities=True),
-    "grm": Forecaster(migration, 0.25, uses_amenities=True),
+    "no-change": Forecaster(_formula(extrapolations.no_change), None, baseline=True),
+    "national-rates": Forecaster(
+        _formula(extrapolations.national_rates), None, lambda base: not base.rates.empty, baseline=True
+    ),
+    "constant-share": Forecaster(_formula(extrapolations.constant_share), 0, baseline=True),
+    "share-of-growth": Forecaster(_formula(extrapolations.share_of_growth), None, baseline=True),
+    "linear": Forecaster(_formula(extrapolations.linear), None, baseline=True),
+    "exponential": Forecaster(_formula(extrapolations.exponential), None, baseline=True),
+    "damped-share": Forecaster(_formula(extrapolations.damped_share), None, baseline=True),
+    "wilson": Forecaster(_formula(extrapolations.wilson), None, baseline=True),
+    "cleaned-linear": Forecaster(_formula(extrapolations.linear, cleaned=True), 0),
+    "neighbours": Forecaster(pooled.fit, 1),
+    "partners": Forecaster(partners.fit, 0, lambda base: base.flows is not None),
+    "state-space": Forecaster(state_space.fit, 1),
+    "gradient-boosting": Forecaster(boosting.fit, 1, boosting.has_examples, uses_amenities=True),
+    "grm": Forecaster(migration.fit, 0.25, uses_amenities=True),
 }
 
 
-def run_forecasters(known: Known, years: np.ndarray, names: Iterable[str] = FORECASTERS) -> dict[str, np.ndarray]:
+def members_of(base: BasePeriod) -> list[str]:
+    """The forecasters that the headline model can combine at a launch."""
+    return [name for name, member in FORECASTERS.items() if member.prior is not None and member.can_use(base)]
+
+
+def fit_forecasters(base: BasePeriod, names: Iterable[str] = FORECASTERS) -> dict[str, Forecast]:
     # One thread each, so that sums round alike on any number of cores. Launches run side by side instead.
     with threadpool_limits(1):
-        forecasts = {name: FORECASTERS[name].forecast(known, years) for name in names}
-    return {name: forecast for name, forecast in forecasts.items() if forecast is not None}
+        return {name: FORECASTERS[name].fit(base) for name in names if FORECASTERS[name].can_use(base)}
+
+
+def predict_with(fitted: Mapping[str, Forecast], years: np.ndarray) -> dict[str, np.ndarray]:
+    with threadpool_limits(1):
+        return {name: forecast(years) for name, forecast in fitted.items()}
+
+
+def run_forecasters(base: BasePeriod, years: np.ndarray, names: Iterable[str] = FORECASTERS) -> dict[str, np.ndarray]:
+    return predict_with(fit_forecasters(base, names), years)

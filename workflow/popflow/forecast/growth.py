@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from popflow.forecast.census_gaps import Gaps
 from popflow.forecast.robust import SD_PER_MAD, by_size, median
-from popflow.inputs.census import Censuses
 
 # A change this many standard deviations from what its series suggests keeps half its weight, and is flagged.
 OUTLYING = 4.5
@@ -16,22 +16,29 @@ SMALLEST_FLAGGED = 0.05
 # How much of its usual growth, relative to the median locality, a series is expected to repeat.
 PERSISTENCE = 0.7
 SMALLEST_SD = 1e-4
+# A surprise is a spike if the change on its other side undoes this share of it.
+UNDONE = 0.25
+# A locality with this share of the country may outgrow the median by this much a year, as capitals have.
+CITY_SHARE, CITY_RATE = 0.1, 0.08
 
 
 @dataclass(frozen=True)
 class Growth:
     """Changes in log population, localities × intervals. NaN across a series break and before the first count.
 
-    `local` is the cleaned change less the median locality's, `national` the cleaned change of the whole country,
-    `surprise` the raw change less what the series suggests, and `outlying` marks the surprises that break with it.
+    `typical` is the median locality's change, `local` the cleaned change less that, `national` the change of the whole
+    country, `surprise` the raw change less what the series suggests, and `outlying` marks the surprises that break
+    with it. `spikes`, localities × censuses, is the log excess of each count that the next census undid.
     """
 
     times: np.ndarray
     raw: np.ndarray
+    typical: np.ndarray
     local: np.ndarray
     national: np.ndarray
     surprise: np.ndarray
     outlying: np.ndarray
+    spikes: np.ndarray
 
     @property
     def lengths(self) -> np.ndarray:
@@ -40,6 +47,11 @@ class Growth:
     @property
     def middles(self) -> np.ndarray:
         return self.times[1:] - self.lengths / 2
+
+    @property
+    def latest_jump(self) -> np.ndarray:
+        """The size of each locality's last surprise, if it broke with its series and undid no spike."""
+        return np.where(self.outlying[:, -1] & (self.spikes[:, -2] == 0), np.abs(self.surprise[:, -1]), 0)
 
     def recency(self, half_life: float) -> np.ndarray:
         return 0.5 ** ((self.times[-1] - self.middles) / half_life)
@@ -51,42 +63,29 @@ class Growth:
         return np.nansum(changes * weights, axis=-1) / np.where(years > 0, years, np.nan)
 
 
-def measure_growth(censuses: Censuses, populations: np.ndarray, breaks: Sequence[int]) -> Growth:
+def measure_growth(gaps: Gaps, populations: np.ndarray, breaks: Sequence[int]) -> Growth:
+    """`populations` are the censuses' counts with their gaps filled."""
+    censuses = gaps.censuses
     counted, times = censuses.counts.notna().to_numpy(), censuses.times.to_numpy()
-    within_series = (
-        np.maximum.accumulate(counted, axis=1)[:, :-1] & np.maximum.accumulate(counted[:, ::-1], axis=1)[:, -2::-1]
-    )
-    raw = np.where(within_series & ~np.isin(censuses.years[1:], breaks), np.diff(np.log(populations)), np.nan)
-    typical = median(raw, axis=0)
-    rates = (raw - typical) / np.diff(times)
-    expected = PERSISTENCE * _usual(rates) * np.diff(times)
-    surprise = raw - typical - expected
-    size = populations[:, -1]
-    deviations = surprise / _limit(surprise, size)
-    local = expected + surprise / (1 + deviations**4)
-    limit = _limit(raw - typical, size)
-    local = np.clip(local, -limit, limit)
-    national = _national(raw, typical + local, typical, populations, counted)
+    since_first = np.maximum.accumulate(counted, axis=1)[:, :-1]
+    until_last = np.maximum.accumulate(counted[:, ::-1], axis=1)[:, -2::-1]
+    is_break = np.isin(censuses.years[1:], breaks)
+    raw = np.where(since_first & until_last & ~is_break, np.diff(np.log(populations)), np.nan)
+    typical, lengths, size = median(raw, axis=0), np.diff(times), populations[:, -1]
+    usual = _usual((raw - typical) / lengths) * lengths
+    surprise = raw - typical - PERSISTENCE * usual
+    # Growth that a series has shown again and again is no slip, however far it is from the other localities'.
+    limit = np.hypot(_limit(surprise, size), usual)
+    spikes = _spikes(surprise, np.abs(surprise) > np.maximum(limit, SMALLEST_FLAGGED))
+    allowance = _city_allowance(surprise, limit, spikes, populations) * lengths
+    deviations = surprise / np.hypot(limit, allowance)
+    cap = _limit(raw - typical, size) + np.abs(usual) + allowance
+    local = np.clip(PERSISTENCE * usual + surprise / (1 + deviations**4), -cap, cap)
+    # Only a count that the next census showed to be wrong changes a national total.
+    totals = np.sum(populations * np.exp(-spikes), axis=0, where=gaps.present)
+    national = np.where(np.isnan(typical), np.nan, np.diff(np.log(totals)))
     outlying = (np.abs(deviations) > 1) & (np.abs(surprise) > SMALLEST_FLAGGED)
-    return Growth(times, raw, local, national, surprise, outlying)
-
-
-def _national(
-    raw: np.ndarray, cleaned: np.ndarray, typical: np.ndarray, populations: np.ndarray, counted: np.ndarray
-) -> np.ndarray:
-    """The cleaned change of the localities counted at both ends, unless new ones were carved out of them.
-
-    New localities count as carved out, and not just missed before, unless their people take the country's change
-    well away from the median locality's. If they hold over a hundredth of it, the raw totals then serve.
-    """
-    start = np.where(np.isnan(raw), 0, populations[:, :-1])
-    covered = np.where(start.any(axis=0), start.sum(axis=0), np.nan)
-    old, tidy = (np.nansum(start * np.exp(change), axis=0) / covered for change in (raw, cleaned))
-    new = (populations[:, 1:] * (counted[:, 1:] & ~np.maximum.accumulate(counted, axis=1)[:, :-1])).sum(
-        axis=0
-    ) / covered
-    carved = (new > 0.01) & (np.abs(np.log(old + new) - typical) < np.abs(np.log(old) - typical) + new / 2)
-    return np.log(np.where(carved, old + new, tidy))
+    return Growth(times, raw, typical, local, national, surprise, outlying, spikes)
 
 
 def _usual(rates: np.ndarray) -> np.ndarray:
@@ -104,33 +103,50 @@ def _limit(deviations: np.ndarray, size: np.ndarray) -> np.ndarray:
     return limits
 
 
-def flagged_counts(censuses: Censuses, growth: Growth) -> pd.DataFrame:
+def _spikes(surprise: np.ndarray, outlying: np.ndarray) -> np.ndarray:
+    """Localities × censuses: how much of an outlying surprise the interval on the count's other side undid."""
+    padded, is_outlying = np.pad(np.nan_to_num(surprise), ((0, 0), (1, 1))), np.pad(outlying, ((0, 0), (1, 1)))
+    into, out_of = padded[:, :-1], padded[:, 1:]
+    undone = np.where(into * out_of < 0, np.minimum(np.abs(into), np.abs(out_of)), 0)
+    # An interval blames the count at one of its ends: the one that explains more.
+    beside = np.pad(undone, ((0, 0), (1, 1)))
+    ends_one = is_outlying[:, :-1] & (undone > UNDONE * np.abs(into)) & (undone >= beside[:, :-2])
+    starts_one = is_outlying[:, 1:] & (undone > UNDONE * np.abs(out_of)) & (undone > beside[:, 2:])
+    return np.where(ends_one | starts_one, np.sign(into) * undone, 0)
+
+
+def _city_allowance(surprise: np.ndarray, limit: np.ndarray, spikes: np.ndarray, populations: np.ndarray) -> np.ndarray:
+    """The yearly gain that is believed of a locality for its size, unless it was undone or was other places' loss."""
+    gained = np.where(np.abs(surprise) > limit, -populations[:, 1:] * np.expm1(-surprise), 0)
+    is_countrys_gain = (surprise > 0) & (gained.sum(axis=0) >= gained / 2)
+    is_undone = (spikes[:, :-1] != 0) | (spikes[:, 1:] != 0)
+    share = populations[:, :-1] / populations[:, :-1].sum(axis=0)
+    return CITY_RATE * np.minimum(share / CITY_SHARE, 1) * (is_countrys_gain & ~is_undone)
+
+
+def flagged_counts(gaps: Gaps, growth: Growth) -> pd.DataFrame:
     """`id, year, count, expected, kind` for each count that breaks with its series.
 
     A "spike" is at least a quarter undone by the change on its other side. A "step" stays, and a "latest" count has no
-    later one to tell which it is. A count "missing" from the last census is listed too.
+    later one to tell which it is. A count "missing" from the last census is listed too, as is a locality "merged" away.
     """
-    surprise = np.pad(np.nan_to_num(growth.surprise), ((0, 0), (1, 1)))
-    counts, filled, found = censuses.counts.to_numpy(), censuses.filled().to_numpy(), {}
-    for row, interval in zip(*np.nonzero(growth.outlying), strict=True):
-        before, here, after = surprise[row, interval : interval + 3]
-        census, excess, kind = interval + 1, here, "latest" if interval + 2 == len(growth.times) else "step"
-        if max(-before / here, -after / here) > 0.25:
-            census, excess = (
-                (interval, (before - here) / 2) if -before / here > -after / here else (census, (here - after) / 2)
-            )
-            kind = "spike"
+    censuses, surprise = gaps.censuses, np.pad(np.nan_to_num(growth.surprise), ((0, 0), (1, 1)))
+    counts, filled, ids = censuses.counts.to_numpy(), censuses.filled().to_numpy(), censuses.counts.index
+    is_spike = growth.spikes != 0
+    is_jump = np.pad(growth.outlying & ~is_spike[:, :-1], ((0, 0), (1, 0)))
+    found = {}
+    for row, census in zip(*np.nonzero(is_spike | is_jump), strict=True):
+        if is_spike[row, census]:
+            kind, excess = "spike", (surprise[row, census] - surprise[row, census + 1]) / 2
+        else:
+            kind, excess = "latest" if census + 1 == len(growth.times) else "step", surprise[row, census]
         # A change across a gap shows at the next real count.
         census += int(np.argmax(~np.isnan(counts[row, census:])))
         count = counts[row, census]
-        found[row, census] = (
-            censuses.counts.index[row],
-            censuses.years[census],
-            count,
-            max(count, 0.5) * np.exp(-excess),
-            kind,
-        )
-    last = censuses.years[-1]
+        found[ids[row], censuses.years[census]] = (count, max(count, 0.5) * np.exp(-excess), kind)
     for row in np.flatnonzero(np.isnan(counts[:, -1])):
-        found[row, counts.shape[1]] = (censuses.counts.index[row], last, np.nan, filled[row, -1], "missing")
-    return pd.DataFrame([found[key] for key in sorted(found)], columns=["id", "year", "count", "expected", "kind"])
+        found[ids[row], censuses.years[-1]] = (np.nan, filled[row, -1], "missing")
+    for merger in gaps.mergers.itertuples():
+        found[merger.id, merger.year] = (np.nan, 0.0, "merged")
+    rows = [(*key, *found[key]) for key in sorted(found)]
+    return pd.DataFrame(rows, columns=["id", "year", "count", "expected", "kind"])

@@ -11,19 +11,19 @@ from popflow.flows.kernel import radiation_among
 from popflow.flows.opportunities import RADIATION
 from popflow.flows.scores import Comparison, compare
 from popflow.flows.study import FlowStudy
-from popflow.forecast.known import Known
+from popflow.forecast.base_period import BasePeriod
 
 
-def compare_inferred(known: Known, study: FlowStudy, gross_rate: float) -> dict[str, Comparison]:
+def compare_inferred(base: BasePeriod, study: FlowStudy, gross_rate: float) -> dict[str, Comparison]:
     """On the held-out origins, with no observed total given.
 
     `census-inferred` is made as flows.parquet is, from the net migration between the censuses around the flows' year.
     `census-radiation` knows only populations, and has the same share of everyone move.
     """
-    growth, places = known.growth, known.localities
+    growth, places = base.growth, base.localities
     at = int(np.argmin(np.abs(growth.middles - study.settings["year"] - 0.5) + 1000 * np.isnan(growth.national)))
-    people = np.sqrt(known.populations[:, at] * known.populations[:, at + 1])
-    rate = np.nan_to_num(growth.local[:, at]) / growth.lengths[at] - known.local_rates.growth_between(
+    people = np.sqrt(base.populations[:, at] * base.populations[:, at + 1])
+    rate = np.nan_to_num(growth.local[:, at]) / growth.lengths[at] - base.local_rates.growth_between(
         *growth.times[at : at + 2]
     )
     arrivals, departures = gross_moves(people, people * (rate - np.average(rate, weights=people)), gross_rate)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from popflow.forecast.intervals import BOUNDS
+from popflow.forecast.error_model import BOUNDS
 
 RUN = ["model", "protocol", "launch", "target"]
 SIZES = {"under 1,000": 0, "1,000 to 9,999": 1e3, "10,000 to 99,999": 1e4, "100,000 and over": 1e5}
@@ -54,12 +54,12 @@ def score_groups(backtests: pd.DataFrame) -> pd.DataFrame:
 def against_baselines(backtests: pd.DataFrame, baselines: Collection[str], seed: int) -> pd.DataFrame:
     """Each run's scores, and its MAPE less that of the baseline that did best on the same censuses.
 
-    The paper's protocol is compared with its own baselines, and the others with the honest ones.
+    Each protocol has its own baselines, but for that with later amenities, which they would not use.
     """
     scores, runs = score(backtests), backtests[backtests.observed > 0].groupby(RUN)
     compared = []
     for run in scores.itertuples():
-        protocol = "paper" if run.protocol == "paper" else "honest"
+        protocol = "honest" if run.protocol == "later-amenities" else run.protocol
         rivals = scores[
             (scores[RUN[1:]] == [protocol, run.launch, run.target]).all(axis=1) & scores.model.isin(baselines)
         ]

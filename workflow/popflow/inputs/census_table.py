@@ -20,8 +20,6 @@ from popflow.inputs.tables import BOTH_SEXES, Table, take_columns
 NAME_TITLES = ("name", "locality", "place", "city/municipality", *UNITS)
 TIME_TITLES = ("year", "date", "census year", "census date", "time period", "time", "period", "census")
 COUNT_TITLES = ("population", "total population", "pop", "people", "persons", "count", "obs value", "value", "total")
-# Unless the study lists its censuses, a year is one if it counts this share of what the fullest year does.
-FULL_ENOUGH = 0.75
 IN_THOUSANDS = (
     r"(?i)\b(?:in|en|em|x) ?(?:thousands|millions|miles|milliers|milhares|tausend|1[ ,.]?000s?)\b"
     r"|\((?:thousands|millions|miles|milliers|['\u2019]?000s?)\)"
@@ -162,14 +160,14 @@ def _dates(
                 raise InputError(f"{path}: column {day[:4]} counts nobody. Fill it, or remove {day} from census.dates.")
         return {day[:4]: day for day in sorted(listed)}, []
     counted = (counts > 0).sum()
-    full = counted.index[(counted >= FULL_ENOUGH * counted.max()) & (counted > 0)]
-    if len(full) < 2:
+    years = counted.index[counted > 0]
+    if len(years) < 2:
         found = some((f"{year} ({number:,} places)" for year, number in counted.items()), 30)
-        raise InputError(f"{path}: a forecast needs two censuses of most places. It has {found}. Set census.dates.")
-    read = days_in((written[year] for year in full), path)
-    days = {year: read[written[year]] for year in full}
-    dates = {year: str(days[year] or f"{year}-07-01") for year in full}
-    return dates, [dates[year] for year in full if not days[year]]
+        raise InputError(f"{path}: a forecast needs two censuses of most places. It has {found}. Add another.")
+    read = days_in((written[year] for year in years), path)
+    days = {year: read[written[year]] for year in years}
+    dates = {year: str(days[year] or f"{year}-07-01") for year in years}
+    return dates, [dates[year] for year in years if not days[year]]
 
 
 def _refuse_other_figures(path: Path, counts: pd.DataFrame, breaks: Sequence[int]) -> None:

@@ -1,15 +1,13 @@
 """Splits and mergers, which put every census on today's localities."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from popflow.errors import InputError, Problems, some
-from popflow.inputs.census import BLIND, SETTLED
 from popflow.inputs.days import days_in, year_in
 from popflow.inputs.ids import match_ids
 from popflow.inputs.names import parse_name
@@ -51,19 +49,54 @@ def read_changes(path: Path, units: pd.DataFrame, dates: Sequence[str]) -> pd.Da
     return changes.assign(share=changes.share.fillna((1 - total).clip(0).where(given > 0)))
 
 
-def recast(counts: pd.DataFrame, changes: pd.DataFrame, today: pd.Index, path: Path) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Recast:
+    """`counts` on today's localities, and their `vintages` as `Censuses` has them.
+
+    `absorbed` gives the heir of each locality that still has a boundary, but was merged away.
+    """
+
+    counts: pd.DataFrame
+    vintages: pd.DataFrame | None
+    absorbed: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Moves:
+    """One day's `source, heir, share`, with the census year from which each share is `known_from`.
+
+    They apply to the censuses `before` that day, but for those that the office has `done` already, by source.
+    """
+
+    table: pd.DataFrame
+    before: pd.Index
+    done: pd.DataFrame
+
+    def apply(self, counts: pd.DataFrame, year: float = np.inf) -> None:
+        """Move the counts in place. A split that was not known in `year` leaves everyone in the part that lives on."""
+        moves = self.table
+        stays = moves.source == moves.heir
+        is_first = moves.heir == moves.groupby("source").heir.transform("min")
+        keeps_all = stays | (is_first & ~moves.source.isin(moves.source[stays]))
+        shares = moves.share.where(moves.known_from <= year, np.where(keeps_all, 1, np.nan))
+        counts[self.before] = _move(counts[self.before], moves.assign(share=shares), self.done)
+
+
+def recast(counts: pd.DataFrame, changes: pd.DataFrame, today: pd.Index, path: Path) -> Recast:
     """The counts (a column per ISO date) moved to the localities of `today`. Every census keeps its total.
 
     A split's shares are news from after the censuses that they divide, which a backtest launched then must not have.
-    So the table also has the year in which each locality was `SETTLED`, and `BLIND` counts that use no share.
+    So each earlier census also gets a vintage, recast with only the splits that were known by then.
     """
+    absorbed = _absorbed(counts, changes, today)
+    today = today.drop(list(absorbed))
     keys = today.union(counts.index).union(pd.Index([*changes.source, *changes.heir], dtype="str").unique())
     published = counts.reindex(keys)
     # Some offices write 0 for a place that is not there yet, or any more.
     empty, gone = published.fillna(0) == 0, keys.isin(changes.source) & ~keys.isin(today)
     published = published.mask(empty.cummin(axis=1) & keys.isin(changes.heir)[:, None])
     published = published.mask(empty.iloc[:, ::-1].cummin(axis=1).iloc[:, ::-1] & gone[:, None])
-    best, blind, settled = published.copy(), published.copy(), pd.Series(0, index=keys)
+    best, days = published.copy(), []
     for day, listed in changes.groupby("day"):
         before, after = counts.columns[counts.columns < day], published.loc[:, counts.columns >= day]
         moves = _with_remainders(listed, changes[changes.day > day], after, today, path)
@@ -73,11 +106,8 @@ def recast(counts: pd.DataFrame, changes: pd.DataFrame, today: pd.Index, path: P
                 f"{path}, row {row}: the place is still counted after it was divided up. Correct the date."
             )
         shares, known_in = _estimate(moves, best[before], after, path)
-        for key in moves.source[moves.source.duplicated()]:
-            settled[key] = max(settled[key], known_in.get(key, int([*after.columns, counts.columns[-1]][0][:4])))
-        stays = moves.source == moves.heir
-        even = 1 / moves.groupby("source").heir.transform("size")
-        even = even.mask(moves.source.isin(moves.source[stays]), np.where(stays, 1, np.nan))
+        next_census = int([*after.columns, counts.columns[-1]][0][:4])
+        known_from = [known_in.get(source, next_census) for source in moves.source]
         # An office may have recast its earlier censuses already: the new places then have counts of their own.
         new = moves[moves.share.isna() & (moves.source != moves.heir)]
         done = published.loc[new.heir, before].notna().groupby(new.source.to_numpy()).all()
@@ -88,20 +118,40 @@ def recast(counts: pd.DataFrame, changes: pd.DataFrame, today: pd.Index, path: P
                 f"change. "
                 "If land passed between them, give its share of the people. Otherwise correct the date."
             )
-        for table, parts in ((best, shares), (blind, even.to_numpy())):
-            table[before] = _move(table[before], moves.assign(share=parts), done)
+        days.append(Moves(moves.assign(share=shares, known_from=known_from), before, done))
+        days[-1].apply(best)
     if len(lost := best.drop(index=today).dropna(how="all").index):
         rows = changes.index[changes.source.isin(lost) | changes.heir.isin(lost)]
         raise InputError(
             f"{path}, row {some(rows)}: people are left in a place that has no boundary. Add where it went."
         )
-    if not settled.any():
-        return best.loc[today]
-    links = coo_array(
-        (np.ones(len(changes)), (keys.get_indexer(changes.source), keys.get_indexer(changes.heir))), (len(keys),) * 2
-    )
-    settled = settled.groupby(connected_components(links, directed=False)[1]).transform("max")
-    return best.join(blind.add_prefix(BLIND)).assign(**{SETTLED: settled}).loc[today]
+    involved = published[keys.isin([*changes.source, *changes.heir])]
+    return Recast(best.loc[today], _vintages(involved, days, today), absorbed)
+
+
+def _absorbed(counts: pd.DataFrame, changes: pd.DataFrame, today: pd.Index) -> dict[str, str]:
+    """The main heir of each of today's localities that gave all its land away, and that no later census counts."""
+    absorbed = {}
+    for source, rows in changes[changes.source.isin(today) & changes.source.isin(counts.index)].groupby("source"):
+        rows = rows[rows.day == rows.day.max()]
+        later = counts.loc[source, counts.columns >= rows.day.iloc[0]]
+        keeps_some = source in set(rows.heir) or rows.share.sum(min_count=1) < 1 - ROUNDING
+        if len(later) and not later.sum() and not keeps_some:
+            absorbed[source] = rows.sort_values(["share", "heir"]).heir.iloc[-1]
+    return absorbed
+
+
+def _vintages(published: pd.DataFrame, days: list[Moves], today: pd.Index) -> pd.DataFrame | None:
+    splits = [moves.table.known_from[moves.table.source.duplicated()] for moves in days]
+    last_news = max((years.max() for years in splits if len(years)), default=0)
+    vintages = {}
+    for year in (int(day[:4]) for day in published.columns):
+        if year < last_news:
+            then = published.copy()
+            for moves in days:
+                moves.apply(then, year)
+            vintages[year] = then[then.index.isin(today)]
+    return pd.concat(vintages, names=["vintage", "id"]) if vintages else None
 
 
 def _with_remainders(

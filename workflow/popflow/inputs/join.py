@@ -9,7 +9,7 @@ import pandas as pd
 from popflow.errors import InputError, Problems, some
 from popflow.inputs.boundaries import parents_of
 from popflow.inputs.census_table import CensusTable
-from popflow.inputs.changes import add_up, read_changes, recast
+from popflow.inputs.changes import Recast, add_up, read_changes, recast
 from popflow.inputs.decisions import SKIP, Decisions
 from popflow.inputs.ids import match_ids
 from popflow.inputs.matching import Matcher, places_of
@@ -20,7 +20,8 @@ from popflow.inputs.subtotals import PART_LABEL, TOTAL_LABEL, adds_up_a_group, f
 class Join:
     """`rows` has each census row's `name`, `parent`, `people` (its last count), `id` and `how` that was found.
 
-    `counts` are those of the localities that remain, on today's boundaries.
+    `counts` are those of the localities that remain, on today's boundaries. `vintages` and `absorbed` are as in
+    `Recast`.
     """
 
     def __init__(self, census: CensusTable, localities: pd.DataFrame, matches: Path, changes: Path | None) -> None:
@@ -43,9 +44,12 @@ class Join:
         self._refuse_the_rest(set() if listed is None else set(listed.heir))
         placed = self.rows.id[(self.rows.id != "") & (self.rows.how != SKIP)]
         counts = add_up(census.counts.loc[placed.index].set_axis(placed))
+        recasting = Recast(counts, None, {})
         if changes and listed is not None:
-            counts = recast(counts, listed, localities.index, changes)
-        self.counts = counts.reindex(localities.index.drop(self._dropped))
+            recasting = recast(counts, listed, localities.index, changes)
+        self.vintages, self.absorbed = recasting.vintages, recasting.absorbed
+        self.counts = recasting.counts.reindex(localities.index.difference([*self._dropped, *self.absorbed]))
+        self.rows.loc[self.rows.id.isin(list(self.absorbed)), "how"] = "former"
         self.rows.loc[self.rows.id.isin(self._dropped), "how"] = SKIP
         empty = placed[placed.isin(self.counts.index[self.counts[census.counts.columns].isna().all(axis=1)])]
         census.table.refuse(

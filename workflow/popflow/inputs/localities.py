@@ -22,6 +22,7 @@ class Localities:
     counts: pd.DataFrame
     rows: pd.DataFrame
     assumed: list[str]
+    vintages: pd.DataFrame | None
 
 
 def read_localities(files: Mapping[str, Path], boundaries: Mapping[str, Any], census: Mapping[str, Any]) -> Localities:
@@ -38,7 +39,7 @@ def read_localities(files: Mapping[str, Path], boundaries: Mapping[str, Any], ce
             join = Join(table, pd.DataFrame(shapes), Path(census["matches"]), files.get("changes"))
     problems.stop_if_any()
     assert shapes is not None
-    shapes = shapes.loc[join.counts.index]
+    shapes = _with_absorbed_land(shapes, join.absorbed).loc[join.counts.index]
     # Of several rows in one locality, the largest names it.
     rows = join.rows.sort_values(["people", "name"], ascending=False).id.drop_duplicates()
     labels = table.labels.loc[rows.index].set_axis(rows).reindex(shapes.index).fillna("")
@@ -55,4 +56,17 @@ def read_localities(files: Mapping[str, Path], boundaries: Mapping[str, Any], ce
         ["id", "parent", "name", "people"]
     )
     kept = shapes.columns.intersection(["name", "parent", "region", "from_gadm", "area_km2", "geometry"])
-    return Localities(shapes[kept], join.counts, listed.reset_index(drop=True), list(table.assumed))
+    return Localities(shapes[kept], join.counts, listed.reset_index(drop=True), list(table.assumed), join.vintages)
+
+
+def _with_absorbed_land(shapes: gpd.GeoDataFrame, absorbed: Mapping[str, str]) -> gpd.GeoDataFrame:
+    for source, heir in absorbed.items():
+        for _ in absorbed:
+            heir = absorbed.get(heir, heir)
+        if heir not in shapes.index:
+            continue
+        if "area_km2" in shapes:
+            shapes.loc[heir, "area_km2"] += shapes.area_km2[source]
+        else:
+            shapes.loc[heir, "geometry"] = shapes.geometry[heir].union(shapes.geometry[source])
+    return shapes

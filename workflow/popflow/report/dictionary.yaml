@@ -13,7 +13,7 @@ files:
     description: The forecast for each locality, from the year of the last census to the horizon.
   regions.csv:
     columns: [id, name, year, population, low80, high80, low95, high95]
-    description: The same for the country and its regions, with bounds from their own backtests.
+    description: The forecast for the country and its regions, with bounds from their localities' correlated errors.
     fields:
       id: {type: string, description: "The region's name, or country."}
   towns.csv:
@@ -212,7 +212,7 @@ files:
     description: The weights of the feature sets amenities and density + amenities, or else of the best model.
   country.svg:
     folder: figures
-    description: The country's censuses and forecast. A census that missed localities shows too few people.
+    description: The country's censuses and forecast. A hollow mark includes estimates for localities that the census missed.
   growth_map.svg:
     folder: figures
     description: Each locality's forecast growth to the horizon.
@@ -246,7 +246,7 @@ files:
 fields:
   id: {type: string, description: "The locality, as the boundaries spell it."}
   model: {type: string, description: "The forecaster, or other model."}
-  protocol: {type: string, description: "What the forecast knew: honest (nothing after its launch), later-amenities or paper."}
+  protocol: {type: string, description: "What the forecast knew: honest (nothing after its launch), later-amenities or paper. partial-count is honest too, but scored on a count of only some localities."}
   launch: {type: integer, description: The year of the census that the forecast starts from.}
   target: {type: integer, description: The year of the census that it is scored on.}
   predicted: {type: number, unit: people, description: The forecast for the day of the target census.}
@@ -277,7 +277,7 @@ fields:
   arrivals: {type: number, unit: people, description: Modelled movers from other localities.}
   departures: {type: number, unit: people, description: Modelled movers to other localities.}
   residual: {type: number, unit: people, description: "International migration, changing census coverage, and what the flows could not carry."}
-  kind: {type: string, description: "spike (later undone), step (it stayed, as when land is lost), latest (too early to tell) or missing (from the last census, so filled in)."}
+  kind: {type: string, description: "spike (later undone), step (it stayed, as when land is lost), latest (too early to tell), missing (from the last census, so filled in) or merged (blank, with its people in a neighbour)."}
   median_ape: {type: number, unit: "%", description: Median absolute percentage error.}
   bias: {type: number, unit: "%", description: "Mean percentage error. Above zero, the forecast was too high."}
   weighted_ape: {type: number, unit: "%", description: Absolute errors in people over the people counted.}

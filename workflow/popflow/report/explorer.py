@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from popflow.forecast.census_gaps import Gaps
 from popflow.inputs.census import Censuses
 from popflow.inputs.names import ABBREVIATIONS, KINDS, words_of
 from popflow.inputs.totals import COUNTRY_ID, UNNAMED_REGION
@@ -16,8 +17,11 @@ SERIES = ["population", "low80", "high80", "low95", "high95"]
 PARTNERS = 6
 
 
-def explorer_data(tables: Mapping[str, pd.DataFrame], localities: pd.DataFrame, censuses: Censuses) -> dict[str, Any]:
+def explorer_data(
+    tables: Mapping[str, pd.DataFrame], localities: pd.DataFrame, censuses: Censuses, gaps: Gaps
+) -> dict[str, Any]:
     """`places` are the localities in the atlas's order, then the country and its regions."""
+    censuses = censuses.with_partial()
     ids, forecast, regions = localities.index, tables["forecast"], tables["regions"]
     people = forecast.pivot(index="id", columns="year", values="population").loc[ids]
     region_of = localities.region.replace("", UNNAMED_REGION)
@@ -36,10 +40,14 @@ def explorer_data(tables: Mapping[str, pd.DataFrame], localities: pd.DataFrame, 
         "amenities": _lists(observed.astype({"count": int}), "id", ["amenity", "count"]),
         "flags": _lists(tables["flagged_counts"].round().fillna(-1), "id", ["year", "count", "expected", "kind"]),
     }
-    sums = pd.concat(
-        [censuses.counts.sum().to_frame(COUNTRY_ID).T, censuses.counts.groupby(region_of).sum(min_count=1)]
+    of_country, of_regions = gaps.totals(pd.Series(COUNTRY_ID, index=ids)), gaps.totals(region_of)
+    sums, estimated = (
+        pd.concat(parts).reindex(index=regions.id.unique(), columns=censuses.years)
+        for parts in zip(of_country, of_regions, strict=True)
     )
-    totals = _series(regions, sums.loc[regions.id.unique()]).assign(name=regions.groupby("id").name.first())
+    totals = _series(regions, sums).assign(
+        name=regions.groupby("id").name.first(), estimated=_whole(estimated.to_numpy(float))
+    )
     errors = errors_by_backtest(tables["backtests"], ids)
     return {
         "years": list(map(int, people.columns)),

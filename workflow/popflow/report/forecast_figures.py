@@ -11,8 +11,8 @@ from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from popflow.forecast.census_gaps import Gaps
 from popflow.forecast.placebo import DETECTED
-from popflow.inputs.census import Censuses
 from popflow.inputs.totals import COUNTRY_ID
 from popflow.report import verdicts
 from popflow.report.atlas import Atlas
@@ -36,14 +36,14 @@ NO_BACKTEST = "No backtest: that needs three comparable censuses."
 def draw_figures(
     paths: Mapping[str, Path],
     tables: Mapping[str, pd.DataFrame],
-    censuses: Censuses,
+    gaps: Gaps,
     atlas: Atlas,
     caveats: Mapping[str, str],
 ) -> None:
     """`tables` are the published ones by name. `caveats` has one for `all` figures and one for those on `amenities`."""
-    headline, ids = verdicts.headline_scores(tables["scores"]), censuses.counts.index
+    headline, ids = verdicts.headline_scores(tables["scores"]), gaps.censuses.counts.index
     drawings = {
-        "country": lambda: country(tables["regions"], censuses),
+        "country": lambda: country(tables["regions"], gaps),
         "growth_map": lambda: growth_map(tables["forecast"], ids, atlas),
         "error_map": lambda: error_map(tables["backtests"], ids, atlas) if len(headline) else nothing(NO_BACKTEST),
         "backtest_errors": lambda: backtest_errors(headline) if len(headline) else nothing(NO_BACKTEST),
@@ -61,7 +61,7 @@ def draw_figures(
             )
 
 
-def country(regions: pd.DataFrame, censuses: Censuses) -> Figure:
+def country(regions: pd.DataFrame, gaps: Gaps) -> Figure:
     figure, axes = sheet()
     rows = regions[regions.id == COUNTRY_ID]
     for level, alpha in ((95, 0.12), (80, 0.25)):
@@ -70,7 +70,14 @@ def country(regions: pd.DataFrame, censuses: Censuses) -> Figure:
             rows.year + 0.5, low, high, color=COLOURS[0], alpha=alpha, linewidth=0, label=f"{level}% interval"
         )
     axes.plot(rows.year + 0.5, rows.population, color=COLOURS[0], label="forecast")
-    axes.plot(censuses.times, censuses.counts.sum(), "o", color="black", markersize=4, label="people counted")
+    people, estimated = (table.iloc[0] for table in gaps.totals(pd.Series(COUNTRY_ID, gaps.censuses.counts.index)))
+    for shown, fill, label in (
+        (estimated == 0, "black", "people counted"),
+        (estimated > 0, "white", "with gaps filled"),
+    ):
+        if shown.any():
+            times = gaps.censuses.times[shown]
+            axes.plot(times, people[shown], "o", color="black", markerfacecolor=fill, markersize=4, label=label)
     axes.set(xlabel="Year", ylabel="Population (people)")
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))

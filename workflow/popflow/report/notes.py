@@ -25,7 +25,7 @@ def census_notes(settings: Mapping[str, Any], rows: pd.DataFrame, summary: Mappi
     notes = [SIMULATED] if settings["simulated"] else []
     if not settings["census"]["dates"]:
         notes.append(
-            f"The study lists no census.dates, so every year that counts most places was taken: "
+            f"The study lists no census.dates, so every year was taken: "
             f"{', '.join(summary['used'])}."
             + (
                 f" The file gives no day for {len(summary['assumed'])} of them, so 1 July stands in."
@@ -50,8 +50,8 @@ def census_notes(settings: Mapping[str, Any], rows: pd.DataFrame, summary: Mappi
         notes.append(f"Boundaries excluded by the study: {', '.join(key or 'those with no id' for key in excluded)}.")
     if settings["changes"]["file"]:
         notes.append(
-            "Earlier censuses are recast on today's boundaries. A place that was split is scored only in backtests "
-            "launched after the split."
+            "Earlier censuses are recast on today's boundaries. A place is not scored in a backtest during which it "
+            "was split."
         )
     if summary.get("rests") is not None:
         notes.append(
@@ -121,6 +121,16 @@ def forecast_notes(summary: Mapping[str, Any], components: pd.DataFrame, gross_r
         f"not carry "
         f"is {uncarried:.1%}.",
         f"Counts that break with their series or are missing (flagged_counts.csv): {summary['flagged']:,}.",
+        *[
+            f"{some(summary['merged'])} vanished from the censuses just as a neighbour gained as many people. That is "
+            "taken for a merger, so nobody is forecast there. If it is a gap, list the id in census.confirmed."
+        ]
+        * bool(summary["merged"]),
+        *[
+            f"The count of {some(summary['updated'])} covers only some localities. The forecast passes through their "
+            "counts, and the others move only as far as they share errors with them."
+        ]
+        * bool(summary["updated"]),
     ]
 
 

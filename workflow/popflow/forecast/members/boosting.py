@@ -1,32 +1,43 @@
 """Gradient-boosted trees that learn, from earlier launches, which localities went on to grow."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from popflow.forecast.known import Known, known_at
-from popflow.forecast.members.pooled import REFERENCE_YEARS, around, faded, grow
+from popflow.forecast.base_period import BasePeriod, base_period
+from popflow.forecast.members import Forecast
+from popflow.forecast.members.pooled import REFERENCE_YEARS, around, at_fading_rate, faded
 
 HALF_LIVES = (1, 5, 30)
 FEWEST_EXAMPLES = 200
 MOST_EARLIER_LAUNCHES = 12
 
 
-def boosting(known: Known, years: np.ndarray) -> np.ndarray | None:
-    """None until there is an earlier launch to learn from."""
-    growth, features, targets, weights = known.growth, [], [], []
-    for launch in known.launches()[:-1][-MOST_EARLIER_LAUNCHES:]:
-        start = known.censuses.years.index(launch)
+def has_examples(base: BasePeriod) -> bool:
+    return sum(np.isfinite(rate).sum() for _, _, rate in _examples(base)) >= FEWEST_EXAMPLES
+
+
+def _examples(base: BasePeriod) -> Iterator[tuple[int, float, np.ndarray]]:
+    """Each earlier launch, the length of the span after it that is nearest to five years, and growth over that span."""
+    growth = base.growth
+    for launch in base.launches()[:-1][-MOST_EARLIER_LAUNCHES:]:
+        start = base.censuses.years.index(launch)
         end = start + 1 + np.abs(growth.times[start + 1 :] - growth.times[start] - REFERENCE_YEARS).argmin()
         length = growth.times[end] - growth.times[start]
-        earlier = known_at(known, launch, later_amenities=True)
-        rows = known.localities.index.get_indexer(earlier.localities.index)
-        rate = growth.local[rows, start:end].sum(axis=1) / faded(length)
-        if (seen := ~np.isnan(rate)).any():
-            features.append(_features(earlier, known, rows)[seen])
-            targets.append(rate[seen] - np.median(rate[seen]))
+        yield launch, length, growth.local[:, start:end].sum(axis=1) / faded(length)
+
+
+def fit(base: BasePeriod) -> Forecast:
+    features, targets, weights = [], [], []
+    for launch, length, rate in _examples(base):
+        earlier = base_period(base, launch, later_amenities=True)
+        rows = base.localities.index.get_indexer(earlier.localities.index)
+        seen = ~np.isnan(rate[rows])
+        if seen.any():
+            features.append(_features(earlier, base, rows)[seen])
+            targets.append(rate[rows][seen] - np.median(rate[rows][seen]))
             weights.append(np.full(seen.sum(), length))
-    if sum(map(len, targets)) < FEWEST_EXAMPLES:
-        return None
     trees = HistGradientBoostingRegressor(
         loss="absolute_error",
         learning_rate=0.06,
@@ -36,14 +47,14 @@ def boosting(known: Known, years: np.ndarray) -> np.ndarray | None:
         random_state=0,
     )
     trees.fit(np.vstack(features), np.concatenate(targets), np.concatenate(weights))
-    rate = trees.predict(_features(known, known, np.arange(len(known.population))))
-    return grow(known, np.outer(rate, faded(years)), years)
+    rate = trees.predict(_features(base, base, np.arange(len(base.jump_off))))
+    return at_fading_rate(base, rate)
 
 
-def _features(then: Known, now: Known, rows: np.ndarray) -> np.ndarray:
+def _features(then: BasePeriod, now: BasePeriod, rows: np.ndarray) -> np.ndarray:
     """Past growth near and far, size, density and amenities per head. All are relative, so that launches compare."""
     rates = [then.growth.rate(then.growth.local, half_life) for half_life in HALF_LIVES]
-    people, nearest = then.population, then.nearest[:, :10]
+    people, nearest = then.jump_off, then.nearest[:, :10]
     sizes = [people, people / then.localities.area_km2.to_numpy(), people[nearest].mean(axis=1)]
     amenities = now.amenity_counts(now.populations[:, len(then.censuses.years) - 1]).to_numpy(float)[rows]
     columns = [

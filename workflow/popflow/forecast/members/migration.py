@@ -13,10 +13,11 @@ import torch
 from torch import Tensor
 
 from popflow.flows.kernel import radiation_among
+from popflow.forecast.base_period import BasePeriod
 from popflow.forecast.features import Normaliser
 from popflow.forecast.grm import descend
 from popflow.forecast.growth import PERSISTENCE
-from popflow.forecast.known import Known
+from popflow.forecast.members import Forecast
 from popflow.forecast.members.pooled import NEIGHBOURS, faded, grow
 from popflow.forecast.robust import SD_PER_MAD
 
@@ -49,10 +50,10 @@ class MigrationFit:
 class Migration:
     """The model on what was known at a launch. Its normalisation is frozen at that launch."""
 
-    def __init__(self, known: Known, threads: int = 1) -> None:
-        self._known = known
-        self.law = radiation_among(known.localities, threads)
-        launch = self._logged(known.population)
+    def __init__(self, base: BasePeriod, threads: int = 1) -> None:
+        self._base = base
+        self.law = radiation_among(base.localities, threads)
+        launch = self._logged(base.jump_off)
         self.amenities = launch.columns[launch.nunique() > 1].drop(SIZES, errors="ignore")
         self.names = self.amenities.append(pd.Index(SIZES))
         self._normalise, self._centre = Normaliser("logistic-z-score", launch[self.amenities]), launch[SIZES].mean()
@@ -80,17 +81,17 @@ class Migration:
         shuffles: np.ndarray | None = None,
     ) -> MigrationFit:
         """One fit, or one for each column: of how much each locality counts, or of whose amenities it is given."""
-        known, size = self._known, len(self._known.population)
+        base, size = self._base, len(self._base.jump_off)
         fits = next((given.shape[1] for given in (emphasis, shuffles) if given is not None), 1)
         weights = torch.zeros((len(self.names), fits), requires_grad=True)
         logits = torch.full((size, fits), np.log(START_ALPHA / (1 - START_ALPHA)), requires_grad=True)
         unexplained = torch.zeros((size, fits), requires_grad=True)
-        nearest = torch.tensor(known.nearest[:, :NEIGHBOURS].copy())
+        nearest = torch.tensor(base.nearest[:, :NEIGHBOURS].copy())
 
         def appeal() -> Tensor:
             return torch.exp(unexplained + APPEAL_SHARED * unexplained[nearest].mean(dim=1))
 
-        if len(intervals := np.flatnonzero(~np.isnan(known.growth.national))[-MOST_INTERVALS:]):
+        if len(intervals := np.flatnonzero(~np.isnan(base.growth.national))[-MOST_INTERVALS:]):
             people, observed, importance, scale = self._evidence(intervals)
             features = np.stack([self.features(column) for column in people.T], axis=1)
             # Every tensor below is localities × fits × intervals.
@@ -119,9 +120,9 @@ class Migration:
 
     def _evidence(self, intervals: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
         """By locality and interval the people, their net migration rate and its importance; and the rates' spread."""
-        known, growth = self._known, self._known.growth
-        people = np.sqrt(known.populations[:, intervals] * known.populations[:, intervals + 1])
-        other = [known.local_rates.growth_between(*growth.times[at : at + 2]) for at in intervals]
+        base, growth = self._base, self._base.growth
+        people = np.sqrt(base.populations[:, intervals] * base.populations[:, intervals + 1])
+        other = [base.local_rates.growth_between(*growth.times[at : at + 2]) for at in intervals]
         observed = growth.local[:, intervals] / growth.lengths[intervals] - np.column_stack(other)
         seen = ~np.isnan(observed)
         # Moves within the country add up to nothing. What is left over belongs to the national projection.
@@ -132,15 +133,15 @@ class Migration:
 
     def _logged(self, population: np.ndarray, added: pd.DataFrame | None = None) -> pd.DataFrame:
         """Relative to the country, so that its growth alone changes no feature."""
-        share = population * self._known.population.sum() / population.sum()
-        amenities = self._known.amenity_counts(share)
-        if added is not None and self._known.amenities is not None:
+        share = population * self._base.jump_off.sum() / population.sum()
+        amenities = self._base.amenity_counts(share)
+        if added is not None and self._base.amenities is not None:
             # A removal takes its share of the projected count, so that closing the only one leaves none.
-            per_observed = (amenities / self._known.amenities.counts)[added.columns]
+            per_observed = (amenities / self._base.amenities.counts)[added.columns]
             added = added.where(added >= 0, added * per_observed)
             amenities = amenities.add(added, fill_value=0).clip(lower=0)
         return np.log1p(amenities).assign(
-            population=np.log(share), density=np.log(share / self._known.localities.area_km2)
+            population=np.log(share), density=np.log(share / self._base.localities.area_km2)
         )
 
 
@@ -149,13 +150,18 @@ def _soft_absolute(values: Tensor) -> Tensor:
     return torch.sqrt(1 + values.square()) - 1
 
 
-def migration(known: Known, years: np.ndarray) -> np.ndarray:
-    """Step year by year, with amenities projected again from each year's population."""
-    model, path, effective = Migration(known), [np.zeros(len(known.population))], faded(years)
-    fit = model.fit(FORECASTING)
-    for _ in range(int(effective.max()) + 1):
-        people = (known.population * np.exp(path[-1]))[:, None]
-        moved = (model.net(fit, people, model.pull(fit, people, model.features(people[:, 0]))) / people)[:, 0]
-        path.append(path[-1] + PERSISTENCE * np.clip(moved, -FASTEST, FASTEST) + known.local_rates.recent_growth())
-    changes, whole = np.column_stack(path), effective.astype(int)
-    return grow(known, changes[:, whole] + np.diff(changes)[:, whole] * (effective - whole), years)
+def fit(base: BasePeriod) -> Forecast:
+    """The forecast steps year by year, with amenities projected again from each year's population."""
+    model, path = Migration(base), [np.zeros(len(base.jump_off))]
+    fitted = model.fit(FORECASTING)
+
+    def forecast(years: np.ndarray) -> np.ndarray:
+        effective = faded(years)
+        while len(path) < int(effective.max()) + 2:
+            people = (base.jump_off * np.exp(path[-1]))[:, None]
+            moved = (model.net(fitted, people, model.pull(fitted, people, model.features(people[:, 0]))) / people)[:, 0]
+            path.append(path[-1] + PERSISTENCE * np.clip(moved, -FASTEST, FASTEST) + base.local_rates.recent_growth())
+        changes, whole = np.column_stack(path), effective.astype(int)
+        return grow(base, changes[:, whole] + np.diff(changes)[:, whole] * (effective - whole), years)
+
+    return forecast

@@ -3,20 +3,20 @@
 import numpy as np
 from scipy import sparse
 
-from popflow.forecast.known import Known
+from popflow.forecast.base_period import BasePeriod
+from popflow.forecast.members import Forecast
 from popflow.forecast.members.pooled import HALF_LIFE, around, pooled_with
 from popflow.inputs.ids import match_ids
 
 
-def partners(known: Known, years: np.ndarray) -> np.ndarray | None:
-    """None until flows have been observed. A locality with no partner follows its neighbours."""
-    if known.flows is None:
-        return None
-    flows, ids = known.flows.table, known.localities.index
+def fit(base: BasePeriod) -> Forecast:
+    """A locality with no partner follows its neighbours."""
+    assert base.flows is not None
+    flows, ids = base.flows.table, base.localities.index
     origins, destinations = (ids.get_indexer(match_ids(flows[end], ids)) for end in ("origin", "destination"))
     kept = (origins >= 0) & (destinations >= 0) & (origins != destinations)
     links = sparse.csr_array((flows.flow.to_numpy()[kept], (origins[kept], destinations[kept])), shape=(len(ids),) * 2)
-    links, own = links + links.T, known.growth.rate(known.growth.local, HALF_LIFE)
+    links, own = links + links.T, base.growth.rate(base.growth.local, HALF_LIFE)
     weight = links @ (~np.isnan(own)).astype(float)
-    nearby = np.divide(links @ np.nan_to_num(own), weight, out=around(known, own), where=weight > 0)
-    return pooled_with(known, own, nearby, years)
+    nearby = np.divide(links @ np.nan_to_num(own), weight, out=around(base, own), where=weight > 0)
+    return pooled_with(base, own, nearby)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from popflow.forecast.known import Known
+from popflow.forecast.base_period import BasePeriod
+from popflow.forecast.members import Forecast
 from popflow.forecast.robust import median
 
 NEIGHBOURS = 10
@@ -12,9 +13,9 @@ OWN_SHARE, NEIGHBOURS_SHARE = 0.5, 0.25
 REFERENCE_YEARS, FADING_YEARS = 5, 20
 
 
-def around(known: Known, values: np.ndarray, neighbours: int = NEIGHBOURS) -> np.ndarray:
+def around(base: BasePeriod, values: np.ndarray, neighbours: int = NEIGHBOURS) -> np.ndarray:
     """The median of the nearest localities' values, or zero if they have none."""
-    return np.nan_to_num(median(values[known.nearest[:, :neighbours]], axis=1))
+    return np.nan_to_num(median(values[base.nearest[:, :neighbours]], axis=1))
 
 
 def faded(years: np.ndarray) -> np.ndarray:
@@ -22,16 +23,21 @@ def faded(years: np.ndarray) -> np.ndarray:
     return REFERENCE_YEARS * np.expm1(-years / FADING_YEARS) / np.expm1(-REFERENCE_YEARS / FADING_YEARS)
 
 
-def grow(known: Known, change: np.ndarray, years: np.ndarray) -> np.ndarray:
+def grow(base: BasePeriod, change: np.ndarray, years: np.ndarray) -> np.ndarray:
     """The forecast in which log shares change by this much, localities × years."""
-    return known.scaled(known.population[:, None] * np.exp(change), years)
+    return base.scaled(base.jump_off[:, None] * np.exp(change), years)
 
 
-def pooled(known: Known, years: np.ndarray) -> np.ndarray:
-    own = known.growth.rate(known.growth.local, HALF_LIFE)
-    return pooled_with(known, own, around(known, own), years)
+def at_fading_rate(base: BasePeriod, rate: np.ndarray) -> Forecast:
+    """The forecast in which each log share changes at its own yearly rate, which fades."""
+    return lambda years: grow(base, np.outer(rate, faded(years)), years)
 
 
-def pooled_with(known: Known, own: np.ndarray, nearby: np.ndarray, years: np.ndarray) -> np.ndarray:
+def fit(base: BasePeriod) -> Forecast:
+    own = base.growth.rate(base.growth.local, HALF_LIFE)
+    return pooled_with(base, own, around(base, own))
+
+
+def pooled_with(base: BasePeriod, own: np.ndarray, nearby: np.ndarray) -> Forecast:
     rate = OWN_SHARE * np.where(np.isnan(own), nearby, own) + NEIGHBOURS_SHARE * nearby
-    return grow(known, np.outer(rate, faded(years)), years)
+    return at_fading_rate(base, rate)

@@ -4,10 +4,13 @@ The three sizes and the trend's memory are estimated at each launch, so the same
 smooth yearly series and on decades of noisy censuses.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.optimize import minimize
 
-from popflow.forecast.known import Known
+from popflow.forecast.base_period import BasePeriod
+from popflow.forecast.members import Forecast
 from popflow.forecast.members.pooled import around, faded, grow
 from popflow.forecast.robust import by_size, huber_fit
 
@@ -19,27 +22,32 @@ SIZE_HALF_LIFE = 10
 FEWEST_FOR_SIZE_EFFECT = 30
 
 
-def state_space(known: Known, years: np.ndarray) -> np.ndarray:
+def fit(base: BasePeriod) -> Forecast:
     """Growth is split into what size and density explain, what neighbours share, and each locality's own."""
-    growth = known.growth
-    by_kind = _size_and_density(known)
-    shared = np.where(np.isnan(growth.national), np.nan, around(known, growth.local - by_kind))
-    change = np.outer(np.nan_to_num(growth.rate(by_kind, SIZE_HALF_LIFE)), faded(years)) + predict(
-        shared, growth.times, years
-    )
-    for group in by_size(known.population):
-        change[group] += predict((growth.local - by_kind - shared)[group], growth.times, years)
-    return grow(known, change, years)
+    growth = base.growth
+    by_kind = _size_and_density(base)
+    shared = np.where(np.isnan(growth.national), np.nan, around(base, growth.local - by_kind))
+    kind_rate = np.nan_to_num(growth.rate(by_kind, SIZE_HALF_LIFE))
+    predict_shared, own = predictor(shared, growth.times), growth.local - by_kind - shared
+    groups = [(group, predictor(own[group], growth.times)) for group in by_size(base.jump_off)]
+
+    def forecast(years: np.ndarray) -> np.ndarray:
+        change = np.outer(kind_rate, faded(years)) + predict_shared(years)
+        for group, predict_own in groups:
+            change[group] += predict_own(years)
+        return grow(base, change, years)
+
+    return forecast
 
 
-def _size_and_density(known: Known) -> np.ndarray:
-    explained = np.where(np.isnan(known.growth.national), np.nan, np.zeros_like(known.growth.local))
+def _size_and_density(base: BasePeriod) -> np.ndarray:
+    explained = np.where(np.isnan(base.growth.national), np.nan, np.zeros_like(base.growth.local))
     if len(explained) < FEWEST_FOR_SIZE_EFFECT:
         return explained
-    sizes = np.log(known.populations[:, 1:] * known.populations[:, :-1]) / 2
+    sizes = np.log(base.populations[:, 1:] * base.populations[:, :-1]) / 2
     for at, size in enumerate(sizes.T):
-        predictors = np.column_stack([np.ones(len(size)), size, np.log(known.localities.area_km2)])
-        explained[:, at] += predictors @ huber_fit(predictors, known.growth.local[:, at])
+        predictors = np.column_stack([np.ones(len(size)), size, np.log(base.localities.area_km2)])
+        explained[:, at] += predictors @ huber_fit(predictors, base.growth.local[:, at])
     return explained
 
 
@@ -50,7 +58,7 @@ def covariance(times: np.ndarray, memory: float, trend: float, walk: float, erro
     return np.diff(np.diff(levels, axis=0), axis=1) + np.diag(walk**2 * np.diff(times))
 
 
-def predict(changes: np.ndarray, times: np.ndarray, years: np.ndarray) -> np.ndarray:
+def predictor(changes: np.ndarray, times: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """The best linear prediction of each row's change over the years ahead. Its missing changes count as zero."""
     usable = np.flatnonzero(~np.isnan(changes).all(axis=0))
     changes, block = changes[:, usable], np.ix_(usable, usable)
@@ -65,11 +73,10 @@ def predict(changes: np.ndarray, times: np.ndarray, years: np.ndarray) -> np.nda
     bounds = np.column_stack([PRIOR - 4, PRIOR + 4])
     memory, trend, walk, error = np.exp(minimize(cost, PRIOR, bounds=bounds).x if complete.size else PRIOR)
     weighted = np.nan_to_num(changes) @ np.linalg.inv(covariance(times, memory, trend, walk, error)[block])
-    predictions = []
-    for ahead in years:
+
+    def predict(ahead: float) -> np.ndarray:
         # The last count's error is undone gradually, so that the forecast starts from the census.
         undone = error * np.sqrt(min(1, ahead / (times[-1] - times[-2])))
-        predictions.append(
-            weighted @ covariance(np.append(times, times[-1] + ahead), memory, trend, walk, undone)[-1, usable]
-        )
-    return np.column_stack(predictions)
+        return weighted @ covariance(np.append(times, times[-1] + ahead), memory, trend, walk, undone)[-1, usable]
+
+    return lambda years: np.column_stack([predict(ahead) for ahead in years])

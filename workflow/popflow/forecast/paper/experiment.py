@@ -53,7 +53,7 @@ class Experiment:
         self._base_features = self.features(self._at_base, amenities)
 
     def train(self, training: grm.Training, label: str | None = None) -> grm.Fit:
-        counts, times = self._study.censuses.counts, self._study.censuses.times
+        counts, times = self._study.censuses.until(self._calibration).counts, self._study.censuses.times
         start, end = times[self._base], times[self._calibration]
         migration = counts[self._calibration] - counts[self._base] * natural_growth(self._study.rates, start, end)
         return grm.train(

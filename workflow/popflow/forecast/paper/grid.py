@@ -12,8 +12,8 @@ from popflow.amenities.backcast import Backcast
 from popflow.flows.kernel import radiation_among
 from popflow.flows.radiation import Radiation
 from popflow.forecast import placebo
+from popflow.forecast.base_period import base_period
 from popflow.forecast.grm import Training
-from popflow.forecast.known import known_at
 from popflow.forecast.paper.baselines import paper_baselines
 from popflow.forecast.paper.experiment import Experiment, Model
 from popflow.forecast.study import Study
@@ -57,18 +57,20 @@ class Setting:
 
 def as_published(study: Study, base: int, calibration: int, test: int) -> Setting:
     """With the true vital rates, the study's own backcast, and a baseline that knows the country's true growth."""
-    observed = study.censuses.counts[test].where(study.censuses.until(calibration).counts.notna().any(axis=1))
+    observed = study.censuses.outcome(calibration, test).where(
+        study.censuses.until(calibration).counts.notna().any(axis=1)
+    )
     baseline = paper_baselines(study, calibration, test)["national-scaling"]
     return Setting(study, base, calibration, study.censuses.times[test], observed, baseline, ("paper", "paper"))
 
 
 def without_leaks(study: Study, base: int, calibration: int, test: int, backcast: Backcast | None) -> Setting:
     """With projected rates and totals, and a `backcast` fitted on what was known. Later amenities stay, labelled."""
-    known, until = known_at(study, calibration), study.censuses.times[test]
+    known, until = base_period(study, calibration), study.censuses.times[test]
     given = Study(known.localities, known.censuses, known.national.rates, backcast=backcast)
-    baseline = known.scaled(known.population[:, None], np.array([until - known.time]))[:, 0]
+    baseline = known.scaled(known.jump_off[:, None], np.array([until - known.time]))[:, 0]
     protocols = ("honest", "later-amenities" if known.amenities is None else "honest")
-    observed = study.censuses.counts[test][known.localities.index]
+    observed = study.censuses.outcome(calibration, test)[known.localities.index]
     return Setting(given, base, calibration, until, observed, pd.Series(baseline), protocols)
 
 

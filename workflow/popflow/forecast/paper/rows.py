@@ -10,8 +10,7 @@ def backtest_rows(study: Study, predicted: np.ndarray, model: str, launch: int, 
     """A row for every locality that had been counted by the launch. `observed` is NaN where the target lacks it."""
     before = study.censuses.until(launch)
     rows = study.localities[["region"]].assign(
-        start=before.filled()[launch], predicted=predicted, observed=study.censuses.counts[target]
+        start=before.filled()[launch], predicted=predicted, observed=study.censuses.outcome(launch, target)
     )
-    rests = study.localities.get("is_rest", np.False_)
-    rows = rows[before.counts.notna().any(axis=1) & ~rests].reset_index()
+    rows = rows[before.counts.notna().any(axis=1) & study.is_scored].reset_index()
     return rows.assign(model=model, protocol="paper", launch=launch, target=target)

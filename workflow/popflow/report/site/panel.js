@@ -8,6 +8,8 @@ const growthOf = (place, at) => (place.population[0] ? 100 * (place.population[a
 const percent = (value) => (value === null ? "–" : `${signed(value)}%`);
 const range = (place, level, at) => `${whole(place[`low${level}`][at])} to ${whole(place[`high${level}`][at])}`;
 
+const censusLabel = (year, estimated) => (estimated ? `${year} (${whole(estimated)} uncounted, so estimated)` : `${year}`);
+
 function table(titles, rows) {
   const row = (tag, cells) => element("tr", {}, ...cells.map((cell, at) => element(tag, { className: at ? "number" : "" }, cell)));
   return element("table", {}, ...(titles.length ? [row("th", titles)] : []), ...rows.map((cells) => row("td", cells)));
@@ -28,7 +30,9 @@ function localityBlocks(data, place) {
       { className: "warning small" },
       kind === "missing"
         ? `There is no count for ${year}, so the forecast starts from an estimate of ${whole(expected)}.`
-        : `${year} counted ${whole(count)} where about ${whole(expected)} was expected; ${kinds[kind]}.`,
+        : kind === "merged"
+          ? `There is no count from ${year} on, when a neighbour gained about as many people. It is taken to have been merged.`
+          : `${year} counted ${whole(count)} where about ${whole(expected)} was expected; ${kinds[kind]}.`,
     );
   const amenities = place.amenities?.map(([name, count]) => `${name.replaceAll("_", " ")} ${whole(count)}`).join(", ");
   return [
@@ -63,7 +67,7 @@ function describePlace(data, place, at) {
   set("range95", range(place, 95, at));
   const blocks = [
     ...("where" in place ? localityBlocks(data, place) : totalBlocks(data, place, at)),
-    block("censuses", "Censuses (people)", table([], data.censusYears.map((year, at) => [`${year}`, whole(place.counts[at])]))),
+    block("censuses", "Censuses (people)", table([], data.censusYears.map((year, at) => [censusLabel(year, place.estimated?.[at]), whole(place.counts[at])]))),
     block("forecasts", "Forecast (people)", table(["1 July", "Forecast", "80% interval"], data.years.map((year, at) => [`${year}`, whole(place.population[at]), range(place, 80, at)]))),
   ];
   set("details", ...blocks.filter(Boolean));
