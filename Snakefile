@@ -1,17 +1,16 @@
 from snakemake.utils import min_version
 
-min_version("9.10")
+min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/demo.smk"
 include: "workflow/rules/downloads.smk"
-include: "workflow/rules/check.smk"
+include: "workflow/rules/study.smk"
 
 
 if "census" in FILES:
 
-    include: "workflow/rules/localities.smk"
     include: "workflow/rules/amenities.smk"
     include: "workflow/rules/paper.smk"
     include: "workflow/rules/forecast.smk"
@@ -38,6 +37,12 @@ rule all:
     default_target: True
     input:
         rules.publish_results.output,
+
+
+rule check:
+    """Read every input, say how each was understood, and stop."""
+    input:
+        rules.check_inputs.output.checked,
 
 
 rule amenities:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from popflow.settings import load_schema
+from popflow.study.settings import load_schema
 
 HOME = Path(__file__).parents[1]
 
@@ -54,7 +54,7 @@ def result_sections(dictionary):
 
 
 def pages():
-    schema = load_schema(HOME / "workflow" / "schemas" / "config.schema.yaml")
+    schema = load_schema()
     dictionary = yaml.safe_load((HOME / "workflow" / "popflow" / "report" / "dictionary.yaml").read_bytes())
     return {
         HOME / "docs" / "settings.md": "\n".join(

@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from popflow.forecast.backtests import Backtests
-from popflow.forecast.headline import Headline
-from popflow.forecast.study import Amenities, Study
+from popflow.forecast import ForecastModel
 from popflow.geography.residents import Catchments
 from popflow.geography.sphere import unit_vectors
-from popflow.inputs.census import Censuses
+from popflow.inputs.census.censuses import Censuses
+from popflow.study.study import Amenities, AmenityTally, Study
 
 
 def study_of(counts, years, natural=0.01, **more):
@@ -34,7 +33,8 @@ def drifting_counts(size, years, seed=0):
 def amenities_of(study, time, seed=0):
     people = study.censuses.filled().iloc[:, 0]
     counts = pd.DataFrame({"school": np.random.default_rng(seed).poisson(people / 2000)}, index=people.index)
-    return Amenities(counts, time, time, Catchments(sparse.eye_array(len(people), format="csr")))
+    tally = AmenityTally(f"{int(time)}-01-01", int(time), int(counts.school.sum()), 0, 0, 0, 0)
+    return Amenities(counts, time, time, Catchments(sparse.eye_array(len(people), format="csr")), tally)
 
 
 def clustered_villages(size, seed=0):
@@ -47,10 +47,8 @@ def clustered_villages(size, seed=0):
 
 def forecast_of(study, horizon=10):
     """The tables of localities and of regions."""
-    model = Headline.learnt_from(Backtests(study))
-    years = list(range(model.base.launch, model.base.launch + horizon + 1))
-    projection = model.project(years)
-    return model.localities(years, projection), model.regions(years, projection)
+    model = ForecastModel(threads=1).fit(study)
+    return model.predict(horizon), model.regions(horizon)
 
 
 def backtest_rows(random, launch, years, size=3000, correlation=0.0):

@@ -6,7 +6,8 @@ import osmium
 import pytest
 import shapely
 
-from popflow.amenities import extract, osm_file
+from popflow.amenities import extract
+from popflow.amenities.osm import file as osm_file
 from popflow.errors import InputError
 
 HISTORY = """\

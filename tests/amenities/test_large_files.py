@@ -4,8 +4,9 @@ import osmium
 import pandas as pd
 import pytest
 
-from popflow.amenities import extract, osm_file
-from popflow.amenities.store import reuse_or_make
+from popflow.amenities import extract
+from popflow.amenities.osm import file as osm_file
+from popflow.amenities.osm.store import reuse_or_make
 from tests.benchmarks.history import write_history
 
 

@@ -7,8 +7,8 @@ from multiprocessing import get_context
 import numpy as np
 import pandas as pd
 
-from popflow.flows.merged import MergedRadiation
 from popflow.geography.sphere import unit_vectors
+from popflow.radiation.merged import MergedRadiation
 from tests.benchmarks.timing import THREADS, best_seconds
 from tests.benchmarks.usage import megabytes
 from tests.conftest import SHARED

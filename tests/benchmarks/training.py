@@ -3,9 +3,9 @@
 import numpy as np
 import torch
 
-from popflow.flows.radiation import Radiation
-from popflow.forecast.grm import Training, train
 from popflow.geography.neighbours import sort_neighbours
+from popflow.radiation.law import Radiation
+from popflow.replication.training import Training, train
 from tests.benchmarks.timing import THREADS, best_seconds
 
 FEATURES, REALISATIONS, STEPS = 35, 100, 10

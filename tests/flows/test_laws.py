@@ -12,8 +12,8 @@ from TDLM import tdlm
 
 from popflow.errors import InputError
 from popflow.flows import FlowModel, pairs
-from popflow.flows.radiation import Radiation
 from popflow.geography.neighbours import sort_neighbours
+from popflow.radiation.law import Radiation
 from tests.flows.simulated import distances, gravity_flows, intervening, law_weights, listed, matrix_of, zones_of
 
 ZONES = zones_of()

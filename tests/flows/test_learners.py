@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 
@@ -38,3 +39,20 @@ def test_a_network_learns_what_gravity_cannot_see(law, options):
 def test_borders_are_shared_by_length():
     squares = ZONES[:3].assign(geometry=[shapely.box(0, 0, 1, 1), shapely.box(1, 0, 3, 1), shapely.box(5, 0, 6, 1)])
     np.testing.assert_allclose(border_shares(squares).toarray(), [[0, 1 / 4, 0], [1 / 6, 0, 0], [0, 0, 0]], atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("law", "options"),
+    [
+        ("generalized-radiation", {}),
+        ("symbolic", {"steps": 30}),
+        ("deep-gravity", {"epochs": 1, "destinations": 8}),
+        ("popflow", {"epochs": 1, "networks": 2}),
+    ],
+)
+def test_a_saved_model_predicts_as_it_did(tmp_path, law, options):
+    model = FlowModel(law, features=["shops"], **options).fit(gravity_flows(ZONES, 0), ZONES)
+    model.save(tmp_path / "model.zip")
+    loaded = FlowModel.load(tmp_path / "model.zip")
+    pd.testing.assert_frame_equal(loaded.predict(ZONES[:50]), model.predict(ZONES[:50]))
+    assert loaded.formula == model.formula

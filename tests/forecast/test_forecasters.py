@@ -5,10 +5,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from popflow.forecast.base_period import base_period
 from popflow.forecast.forecasters import FORECASTERS, run_forecasters
-from popflow.forecast.growth import flagged_counts
 from popflow.forecast.members.state_space import covariance
+from popflow.forecast.national import project_nation
+from popflow.study.base_period import base_period
+from popflow.study.growth import flagged_counts
 from tests.studies import drifting_counts, study_of
 
 YEARS = [1990, 1995, 2000, 2005, 2010]
@@ -17,7 +18,7 @@ FIVE = np.array([5.0])
 
 def test_the_demographers_methods_match_sums_done_by_hand():
     base = base_period(study_of([[1000, 1200], [1000, 900], [2000, 2300]], [2000, 2010]), 2010)
-    now, total = np.array([1200, 900, 2300]), base.national.total(FIVE)[0]
+    now, total = np.array([1200, 900, 2300]), project_nation(base).total(FIVE)[0]
     trend = np.array([1.2, 0.9, 1.15])
     variable = np.array([100, 900 * (0.9**0.5 - 1), 150])
     variable += abs(variable) * (total - 4400 - variable.sum()) / abs(variable).sum()
@@ -40,10 +41,10 @@ def test_the_nation_fades_its_gap_to_the_vital_rates_and_damps_their_trend():
     study = study_of(np.outer([100, 300], (1.01 * 0.997) ** (np.array(YEARS) - 1990)), YEARS)
     now = study.censuses.counts[2010].sum()
     faded_years = 40 * (1 - np.exp(-5 / 40))
-    assert base_period(study, 2010).national.total(FIVE)[0] == pytest.approx(now * 1.01**5 * 0.997**faded_years)
+    assert project_nation(base_period(study, 2010)).total(FIVE)[0] == pytest.approx(now * 1.01**5 * 0.997**faded_years)
     falling = study.rates.assign(births=0.02 - 0.0003 * (study.rates.index - 2009))
     falling.loc[2009, "deaths"] = 0.05
-    projected = base_period(replace(study, rates=falling), 2010).national.rates
+    projected = project_nation(base_period(replace(study, rates=falling), 2010)).rates
     np.testing.assert_allclose(projected.loc[2011], [0.02 - 0.0003 * (0.8 + 0.64), 0.01 + 0.04 / 4])
 
 
@@ -134,7 +135,8 @@ def test_towns_carved_out_of_others_leave_the_national_projection_alone():
     split[60:, 2] = 0.3 * whole[:15, 2]
     split[:15, 2] *= 0.7
     totals = [
-        base_period(study_of(counts, [2000, 2010, 2020]), 2020).national.total(FIVE)[0] for counts in (whole, split)
+        project_nation(base_period(study_of(counts, [2000, 2010, 2020]), 2020)).total(FIVE)[0]
+        for counts in (whole, split)
     ]
     assert totals[1] == pytest.approx(totals[0], rel=0.002)
 

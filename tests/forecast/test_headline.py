@@ -33,7 +33,7 @@ def test_scores_match_sums_done_by_hand():
         [pd.DataFrame(run | {"model": name, "predicted": people}) for name, people in models.items()], ignore_index=True
     )
     rows.loc[:4, ["low80", "high80"]] = [150.0, 800.0]
-    found = against_baselines(rows, ["linear", "no-change"], seed=0).set_index("model").loc["popflow"]
+    found = against_baselines(rows, seed=0).set_index("model").loc["popflow"]
     measures = [
         "n",
         "mape",

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from popflow.forecast.correlated_errors import CorrelatedErrors, NationalErrors, membership, shared_causes
-from popflow.forecast.error_model import fit_error_model
+from popflow.forecast.intervals.correlated_errors import CorrelatedErrors, NationalErrors, membership, shared_causes
+from popflow.forecast.intervals.error_model import fit_error_model
 from tests.studies import backtest_rows
 
 

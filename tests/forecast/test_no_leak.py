@@ -6,9 +6,9 @@ import pytest
 
 from popflow.forecast.backtests import Backtests
 from popflow.forecast.forecasters import FORECASTERS
-from popflow.forecast.study import Flows, Towns
-from popflow.inputs.census import Censuses
-from popflow.inputs.changes import recast
+from popflow.inputs.census.censuses import Censuses
+from popflow.inputs.census.changes import recast
+from popflow.study.study import Flows, Towns
 from tests.studies import amenities_of, drifting_counts, study_of
 
 YEARS, LAUNCH = [1990, 1995, 2000, 2005, 2010, 2015], 2005

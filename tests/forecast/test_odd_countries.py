@@ -8,11 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from popflow.amenities.projection import AmenityProjection
 from popflow.errors import InputError
 from popflow.forecast.backtests import Backtests
-from popflow.forecast.base_period import latest_base_period
-from popflow.forecast.impossible_counts import check_counts
+from popflow.forecast.national import project_nation
 from popflow.forecast.scores import score
+from popflow.study.base_period import latest_base_period
+from popflow.study.impossible_counts import check_counts
 from tests.studies import amenities_of, forecast_of, study_of
 
 YEARS = [2000, 2010, 2020]
@@ -64,9 +66,9 @@ def test_a_boom_fades_and_its_total_is_in_doubt():
 def test_deaths_return_to_the_usual_after_a_war(bad_years):
     study = study_of(ordinary(), YEARS)
     rates = study.rates.loc[:2019].copy()
-    calm = latest_base_period(replace(study, rates=rates.copy())).national
+    calm = project_nation(latest_base_period(replace(study, rates=rates.copy())))
     rates.loc[2020 - bad_years :, "deaths"] = 0.06
-    war = latest_base_period(replace(study, rates=rates)).national
+    war = project_nation(latest_base_period(replace(study, rates=rates)))
     assert war.rates.deaths[2020] > 0.02
     assert war.rates.deaths[2027] == pytest.approx(0.01, abs=3e-4)
     assert war.sd(TEN, 0.0025) > 2.5 * calm.sd(TEN, 0.0025)
@@ -75,7 +77,7 @@ def test_deaths_return_to_the_usual_after_a_war(bad_years):
 def test_two_years_of_flight_do_not_go_on_for_ever():
     years = list(range(2008, 2021))
     counts = ordinary(years=years) * np.r_[np.ones(11), 0.92, 0.85]
-    totals = latest_base_period(study_of(counts, years)).national.total(np.array([5.0, 10]))
+    totals = project_nation(latest_base_period(study_of(counts, years))).total(np.array([5.0, 10]))
     assert totals[1] > totals[0] > 0.9 * counts[:, -1].sum()
 
 
@@ -222,7 +224,7 @@ def test_amenities_stand_for_the_census_that_the_study_names():
     study = study_of(ordinary(), YEARS)
     amenities = replace(amenities_of(study, 2025.0), census_time=2010.0)
     base = latest_base_period(replace(study, amenities=amenities))
-    np.testing.assert_allclose(base.amenity_counts(study.censuses.counts[2010].to_numpy()), amenities.counts)
+    np.testing.assert_allclose(AmenityProjection(base).counts(study.censuses.counts[2010].to_numpy()), amenities.counts)
 
 
 @settings(max_examples=30)

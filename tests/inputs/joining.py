@@ -2,11 +2,8 @@
 
 import pandas as pd
 
-from popflow import HOME
-from popflow.inputs.localities import read_localities
-from popflow.settings import complete, load_schema
-
-SCHEMA = load_schema(HOME / "workflow" / "schemas" / "config.schema.yaml")
+from popflow.inputs.census.localities import read_localities
+from popflow.study.settings import complete
 
 
 def towns(ids, **columns):
@@ -27,5 +24,4 @@ def joined(path, boundaries, census=(), section=(), changes=None):
         "boundaries": {"file": "-", **dict(section)},
         "census": {"file": "-", "matches": str(path.with_name("matches.csv")), **dict(census)},
     }
-    settings = complete(study, SCHEMA)
-    return read_localities(files, settings["boundaries"], settings["census"])
+    return read_localities(files, complete(study))

@@ -8,7 +8,7 @@ import shapely
 from popflow.demo.country import TOWNS, draw_island
 from popflow.errors import InputError
 from popflow.geography.shapes import measure, outlines
-from popflow.inputs.boundaries import read_boundaries
+from popflow.inputs.boundaries.layers import read_boundaries
 from tests.gadm import write_gadm
 
 SQUARE = shapely.box(0, 0, 1, 1)

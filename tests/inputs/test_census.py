@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from popflow.errors import InputError
-from popflow.inputs.census import Censuses, decimal_year
+from popflow.inputs.census.censuses import Censuses, decimal_year
 from tests.inputs.joining import joined, towns
 
 IDS = pd.Index(["01", "02", "13"], name="id")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popflow.errors import InputError
-from popflow.inputs.census import Censuses
-from popflow.inputs.changes import recast
+from popflow.inputs.census.censuses import Censuses
+from popflow.inputs.census.changes import recast
 from tests.inputs.joining import joined, towns
 
 CENSUS = "id,name,2000,2010,2020\na,Alder,100,90,99\nb,Birch,,30,44\nc,Cedar,50,55,80\nx,Old Yew,10,11,\n"

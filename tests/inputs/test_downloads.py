@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from popflow.errors import InputError
-from popflow.inputs.boundaries import read_boundaries
+from popflow.inputs.boundaries.layers import read_boundaries
 from popflow.inputs.downloads import wikidata
 from popflow.inputs.downloads.cache import Cache
 from popflow.inputs.downloads.sources import SOURCES

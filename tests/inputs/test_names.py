@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popflow.errors import InputError
-from popflow.inputs.boundaries import parents_of, read_boundaries
-from popflow.inputs.matching import Matcher, places_of
+from popflow.inputs.boundaries.layers import parents_of, read_boundaries
+from popflow.inputs.census.matching import Matcher, places_of
 from tests.inputs.joining import joined, towns
 
 

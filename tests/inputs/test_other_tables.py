@@ -3,8 +3,8 @@ import pytest
 
 from popflow.errors import InputError
 from popflow.inputs.components import read_components
-from popflow.inputs.days import days_in
 from popflow.inputs.flows import read_pairs
+from popflow.inputs.tables.days import days_in
 from popflow.inputs.totals import read_totals
 
 

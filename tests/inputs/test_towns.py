@@ -2,10 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from popflow import HOME, settings
 from popflow.errors import InputError
-from popflow.inputs.localities import read_localities
-from popflow.inputs.towns import read_towns, within_towns
+from popflow.study.loading import load_study
+from popflow.study.settings import complete
 
 ROLES = {"boundaries": "v.csv", "census": "v.csv", "town_boundaries": "t.csv", "town_census": "t.csv"}
 
@@ -19,12 +18,8 @@ def joined(folder, town_counts, town_id="id", second=""):
     given = {role: {"file": name} for role, name in ROLES.items()}
     given["boundaries"]["parent"], given["town_boundaries"]["id"] = "up", town_id
     given["census"]["dates"] = given["town_census"]["dates"] = ["2010-01-01", "2020-01-01"]
-    study = settings.complete(
-        given | {"study": "s"}, settings.load_schema(HOME / "workflow/schemas/config.schema.yaml")
-    )
     files = {role: folder / name for role, name in ROLES.items()}
-    villages = read_localities(files, study["boundaries"], study["census"])
-    return within_towns(villages, read_towns(files, study), files).counts
+    return load_study(files, complete(given | {"study": "s"})).census
 
 
 @pytest.mark.parametrize(("town", "village", "rest"), [("125,110", 0, 0), ("125,140", np.nan, np.nan)])

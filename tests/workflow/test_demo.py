@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from popflow import HOME, Study
 from popflow.demo.country import TOWNS, TRUE_HABITS, TRUE_WEIGHTS
 from popflow.demo.files import simulate
+from popflow.forecast import ForecastModel
 from tests.workflow.browser import opened
 from tests.workflow.checks import check_forecast, check_package
 from tests.workflow.runner import planned, snakemake
@@ -16,7 +18,7 @@ QUICK = "trajectories={training_steps: 25, people: 400, only: [ctrw, epr, gravit
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    snakemake(folder, QUICK, options=["all", "trajectories"])
+    (folder / "printed.txt").write_text(snakemake(folder, QUICK, options=["all", "trajectories"]))
     return folder
 
 
@@ -53,6 +55,30 @@ def test_scores_follow_from_the_backtests_and_say_that_they_are_simulated(demo):
         assert "Simulated" in score.note
 
 
+def test_a_notebook_gets_the_tables_that_the_workflow_publishes(demo, tmp_path):
+    model = ForecastModel(threads=1).fit(Study.read(HOME / "config" / "demo.yaml"))
+    tables = {"forecast": model.predict(), "regions": model.regions(), "components": model.components()}
+    for name, table in (tables | {"backtests": model.backtests, "flagged_counts": model.flagged_counts}).items():
+        written = pd.read_csv(demo / "out" / f"{name}.csv")[: len(table)]
+        pd.testing.assert_frame_equal(table, written, check_dtype=False, atol=1e-4, obj=name)
+    flows = pd.read_parquet(demo / "out" / "flows.parquet").query("model == 'popflow'")
+    pd.testing.assert_frame_equal(model.flows(), flows)
+
+
+def test_a_run_prints_a_line_a_job_and_ends_with_its_result(demo):
+    lines = (demo / "printed.txt").read_text().splitlines()
+    assert len(lines) < 50
+    assert "Forecast for 2030: " in "".join(lines[-9:])
+    assert "Report: out/index.html" in lines[-2]
+    assert not list(demo.rglob("*.pickle"))
+
+
+def test_check_says_how_the_inputs_were_understood(demo):
+    printed = snakemake(demo, QUICK, options=["check"])
+    for said in ("from the columns GID_2, 1995", "2020-05-01: ", "240 matched by code", "Rates for", "No fault found"):
+        assert said in printed
+
+
 def test_the_forecast_adds_up(demo):
     check_forecast(demo / "out", TOWNS, range(2020, 2031))
 
@@ -73,7 +99,7 @@ def test_a_second_run_does_nothing(demo):
 def test_a_training_setting_reruns_no_extraction_or_backcast(demo):
     rules = planned(demo, QUICK, "training={steps: 10}")
     assert "train_model" in rules
-    assert not rules & {"simulate_country", "read_localities", "extract_amenities", "count_amenities", "fit_backcast"}
+    assert not rules & {"simulate_country", "read_study", "extract_amenities", "count_amenities", "fit_backcast"}
 
 
 def test_a_data_folder_is_not_taken_for_the_demo(tmp_path):

@@ -7,9 +7,9 @@ import yaml
 from playwright.sync_api import expect
 
 from popflow import HOME
-from popflow.flows.study import Trials, read_flow_study
-from popflow.settings import complete
-from popflow.study_files import input_files
+from popflow.flows.evaluation.study import Trials, read_flow_study
+from popflow.study.files import input_files
+from popflow.study.settings import complete
 from tests.flows.simulated import gravity_flows, zones_of
 from tests.inputs.joining import SCHEMA
 from tests.workflow.browser import opened

@@ -59,7 +59,7 @@ def test_downloads_give_the_results_of_files_in_any_row_order_on_any_cores(folde
         )
 
     shutil.copy2(country.folder / "census.csv", folder / "census.csv")
-    assert "read_localities" in planned(folder, QUICK, *OWN_FILES, study=STUDY)
+    assert "read_study" in planned(folder, QUICK, *OWN_FILES, study=STUDY)
 
 
 def test_the_first_rule_reports_every_fault_and_starts_nothing(folder):
@@ -71,7 +71,7 @@ def test_the_first_rule_reports_every_fault_and_starts_nothing(folder):
     for message in ("census.csv, row 242: duplicate id", "truncated", 'row 2: "high"', 'Did you mean "school"'):
         assert message in "".join(printed.splitlines()[-12:])
     assert "Traceback" not in printed
-    assert [path.name for path in folder.glob(".logs/out/*.log")] == ["check_inputs.log"]
+    assert [path.name for path in folder.glob(".logs/out/*.log")] == ["read_study.log"]
     assert not list(folder.glob("out/*"))
 
 

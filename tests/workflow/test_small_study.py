@@ -1,5 +1,6 @@
 """Two censuses, three towns, no amenities or vital rates, and totals from the user."""
 
+import re
 import shutil
 
 import geopandas as gpd
@@ -65,7 +66,7 @@ def test_a_failed_check_fails_again_and_costs_no_finished_work(folder):
     for _ in range(2):
         printed = snakemake(folder, "backtests={targets: [2020]}", study=folder / "study.yaml", check=False)
         assert "no launch reaches 2020" in printed
-    assert "read_localities" not in planned(folder, study=folder / "study.yaml")
+    assert "read_study" not in planned(folder, study=folder / "study.yaml")
 
 
 def test_a_new_horizon_leaves_a_folder_that_agrees_with_itself(folder, tmp_path):
@@ -91,4 +92,15 @@ def test_a_horizon_reruns_no_backtest_and_a_shapefiles_table_reruns_all(folder):
     assert "forecast_population" in rules
     assert "backtest_headline" not in rules
     (folder / "towns.dbf").touch()
-    assert "read_localities" in planned(folder, study=folder / "study.yaml")
+    assert "read_study" in planned(folder, study=folder / "study.yaml")
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [("seed: [1", r"study\.yaml, line \d: not valid YAML"), ("backtests: {targets: [2020]}", "no launch reaches 2020")],
+)
+def test_a_failure_ends_with_its_cause_alone(folder, tmp_path, slip, message):
+    (tmp_path / "study.yaml").write_text(FILES["study.yaml"] + slip)
+    lines = snakemake(tmp_path, f"data={folder}", study=tmp_path / "study.yaml", check=False).splitlines()
+    assert re.search(message, lines[-1])
+    assert len(lines) < 8

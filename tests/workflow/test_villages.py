@@ -62,7 +62,7 @@ def test_a_killed_run_keeps_the_earlier_results_and_ends_the_same(folder):
     before, study = tables(folder / "out"), folder / "study.yaml"
     command = command_of(folder, study=study, options=["--forcerun", "forecast_population"])
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
-        next(line for line in run.stderr if "rule publish_forecast:" in line)
+        next(line for line in run.stderr if "Write the forecast, its components" in line)
         os.killpg(run.pid, signal.SIGSTOP)
         try:
             assert "another run" in snakemake(folder, study=study, options=["--forceall"], check=False)

@@ -3,7 +3,7 @@ if config["simulated"]:
     rule simulate_country:
         """Generate the demo's boundaries, censuses, vital rates and OpenStreetMap history."""
         output:
-            **{role: FILES[role] for role in study_files.simulated_roles(config)},
+            **{role: FILES[role] for role in files.simulated_roles(config)},
         log:
             LOGS / "simulate_country.log",
         conda:
@@ -12,8 +12,6 @@ if config["simulated"]:
         resources:
             mem_mb=1000,
         params:
-            census_dates=config["census"]["dates"],
-            amenity_date=config["amenities"]["date"],
-            stamp=study_files.stamp(config),
+            **PLAN.uses("simulate_country", "census.dates", "amenities.date"),
         script:
             "../scripts/simulate_country.py"

@@ -1,6 +1,6 @@
 from popflow.inputs.downloads.sources import record_of
 
-for role in study_files.downloads(config):
+for role in files.downloads(config):
 
     rule:
         """Fetch an input from its public source, or from the cache."""
@@ -17,11 +17,11 @@ for role in study_files.downloads(config):
         localrule: True
         conda:
             ENVIRONMENT
-        threads: CORES
+        threads: RUN.cores
         resources:
             mem_mb=2000,
         params:
-            request=study_files.download_request(config, role),
+            request=files.download_request(config, role),
             boundaries=config["boundaries"] if role == "census" else None,
             cache=config["downloads"]["folder"],
         script:

@@ -1,19 +1,17 @@
 FLOW_BATCHES = batches.flow_batches(config)
-FLOW_FILES = {role: FILES[role] for role in ("boundaries", "flows", "costs", "destinations") if role in FILES}
+FLOW_ROLES = ("boundaries", "flows", "costs", "destinations")
+FLOW_SETTINGS = all_but("flows", "models", "only", "predict", "predict_with")
 FLOW_FIGURES = ["flow_ranking", "observed_and_predicted", "trip_lengths"]
-FROM_CENSUS = {role: STUDY[role] for role in ("localities", "censuses")} if "census" in FILES else {}
-FROM_CENSUS |= {"counts": rules.count_amenities.output.counts} if HAS_AMENITIES else {}
-CAN_INFER = bool(FROM_CENSUS and config["flows"]["year"]) and "destinations" not in FILES
-# Settings that later rules read, and that should not rerun the first.
-OF_MODELS = dict.fromkeys(["models", "only", "predict", "predict_with", "credit"])
+CAN_INFER = bool(STUDY and config["flows"]["year"]) and "destinations" not in FILES
 
 
 rule prepare_flows:
     """Join the observed flows to their zones, and choose the places to hold out."""
     input:
-        **(FLOW_FILES | FROM_CENSUS),
+        **(FULL_STUDY if STUDY else {}),
+        sources=PLAN.sources(*FLOW_ROLES),
     output:
-        study=WORK / "flows" / "study.pickle",
+        observed=WORK / "flows" / "observed.zip",
     log:
         LOGS / "prepare_flows.log",
     conda:
@@ -22,18 +20,18 @@ rule prepare_flows:
     resources:
         mem_mb=DEMANDS.memory(1000, per_input_mb=60),
     params:
-        settings={"flows": config["flows"] | OF_MODELS, "boundaries": config["boundaries"], "seed": config["seed"]},
-        stamp=study_files.stamp(config, *FLOW_FILES),
+        **PLAN.uses("prepare_flows", *FLOW_SETTINGS, "boundaries", "seed"),
+        **PLAN.reads(*FLOW_ROLES),
     script:
         "../scripts/prepare_flows.py"
 
 
 rule try_flow_models:
-    """Fit a batch of models on one split, and score them."""
+    """Fit a batch of flow models on one split, and score them."""
     input:
-        study=rules.prepare_flows.output.study,
+        observed=rules.prepare_flows.output.observed,
     output:
-        trials=WORK / "flows" / "{split}" / "{batch}.pickle",
+        trials=WORK / "flows" / "{split}" / "{batch}.zip",
     log:
         LOGS / "try_flow_models" / "{split}" / "{batch}.log",
     conda:
@@ -42,8 +40,8 @@ rule try_flow_models:
     resources:
         mem_mb=DEMANDS.memory(2000, per_input_mb=100),
     params:
+        **PLAN.uses("try_flow_models", "seed"),
         models=lambda wildcards: FLOW_BATCHES[wildcards.batch],
-        seed=config["seed"],
     script:
         "../scripts/try_flow_models.py"
 
@@ -53,10 +51,10 @@ if CAN_INFER:
     rule infer_flows:
         """Score flows inferred from the censuses alone against the observed ones."""
         input:
-            **FULL_STUDY,
-            study=rules.prepare_flows.output.study,
+            **STUDY,
+            observed=rules.prepare_flows.output.observed,
         output:
-            trials=WORK / "flows" / "inferred.pickle",
+            trials=WORK / "flows" / "inferred.zip",
         log:
             LOGS / "infer_flows.log",
         conda:
@@ -65,8 +63,7 @@ if CAN_INFER:
         resources:
             mem_mb=DEMANDS.memory(1500, per_input_mb=30),
         params:
-            **CENSUS_SETTINGS,
-            gross_rate=config["forecast"]["gross_migration_rate"],
+            **PLAN.uses("infer_flows", "forecast.gross_migration_rate"),
         script:
             "../scripts/infer_flows.py"
 
@@ -76,8 +73,8 @@ if "predict" in FILES:
     rule predict_flows:
         """Write modelled flows for a region that has no observations."""
         input:
-            study=rules.prepare_flows.output.study,
-            zones=FILES["predict"],
+            observed=rules.prepare_flows.output.observed,
+            sources=PLAN.sources("predict"),
         output:
             flows=DRAFTS / "predicted_flows.parquet",
         log:
@@ -88,11 +85,9 @@ if "predict" in FILES:
         resources:
             mem_mb=DEMANDS.memory(2000, per_input_mb=100),
         params:
-            name=config["flows"]["predict_with"],
+            **PLAN.uses("predict_flows", "flows.predict_with", "boundaries", "seed"),
+            **PLAN.reads("predict"),
             model=config["flows"]["models"][config["flows"]["predict_with"]],
-            boundaries=config["boundaries"],
-            seed=config["seed"],
-            stamp=study_files.stamp(config, "predict"),
         script:
             "../scripts/predict_flows.py"
 
@@ -100,12 +95,12 @@ if "predict" in FILES:
 rule publish_flows:
     """Write the flow models' scores, figures and page."""
     input:
-        study=rules.prepare_flows.output.study,
+        observed=rules.prepare_flows.output.observed,
         trials=[
             *expand(rules.try_flow_models.output.trials, split=["held-out", "transfer"], batch=FLOW_BATCHES),
             *(rules.infer_flows.output if CAN_INFER else []),
         ],
-        sources=list(FILES.values()),
+        sources=PLAN.sources(),
     output:
         **{name: captioned(DRAFTS / "figures" / f"{name}.svg", "Observed flows") for name in FLOW_FIGURES},
         scores=captioned(DRAFTS / "flow_scores.csv", "Tables"),
@@ -120,11 +115,10 @@ rule publish_flows:
     resources:
         mem_mb=DEMANDS.memory(1500, per_input_mb=5),
     params:
-        settings=config,
-        models=config["flows"]["models"],
-        roles=list(FILES),
+        **PLAN.uses("publish_flows", *config),
+        **PLAN.reads(),
     script:
         "../scripts/publish_flows.py"
 
 
-PARTS["flows"] = [*(rules.predict_flows.output if "predict" in FILES else []), *rules.publish_flows.output]
+PLAN.parts["flows"] = [*(rules.predict_flows.output if "predict" in FILES else []), *rules.publish_flows.output]

@@ -1,19 +1,11 @@
-FULL_STUDY = dict(STUDY)
-if "components" in FILES:
-    FULL_STUDY["components"] = rules.read_components.output.components
-if HAS_AMENITIES:
-    FULL_STUDY |= dict(rules.count_amenities.output.items(), catchments=rules.measure_catchments.output.catchments)
-OBSERVED = {"observed": rules.read_flows.output.flows} if "flows" in FILES and config["flows"]["year"] else {}
-
-
 rule backtest_headline:
     """Launch the headline model and the baselines from every past census, on what was known then."""
     input:
-        **(FULL_STUDY | OBSERVED),
+        **FULL_STUDY,
     output:
-        backtest=WORK / "backtests.parquet",
-        ablations=WORK / "ablations.parquet",
-        calibration=WORK / "calibration.json",
+        backtest=WORK / "backtest.zip",
+        ablations=WORK / "ablations.zip",
+        calibration=WORK / "calibration.zip",
     log:
         LOGS / "backtest_headline.log",
     conda:
@@ -22,9 +14,7 @@ rule backtest_headline:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        flows_year=config["flows"]["year"],
-        published=config["backtests"],
+        **PLAN.uses("backtest_headline", "backtests", "seed"),
     script:
         "../scripts/backtest_headline.py"
 
@@ -32,15 +22,14 @@ rule backtest_headline:
 rule forecast_population:
     """Forecast every locality and region from the last census to the horizon."""
     input:
-        **(FULL_STUDY | OBSERVED),
+        **FULL_STUDY,
         calibration=rules.backtest_headline.output.calibration,
-        totals=rules.read_totals.output.totals if "totals" in FILES else [],
+        assumptions=rules.read_assumptions.output.assumptions,
     output:
-        **({"towns": WORK / "town_forecast.parquet"} if HAS_TOWNS else {}),
-        forecast=WORK / "forecast.parquet",
-        regions=WORK / "regions.parquet",
-        flagged=WORK / "flagged.parquet",
-        summary=WORK / "forecast_summary.json",
+        **({"towns": WORK / "towns.zip"} if HAS_TOWNS else {}),
+        forecast=WORK / "forecast.zip",
+        regions=WORK / "regions.zip",
+        flagged=WORK / "flagged.zip",
     log:
         LOGS / "forecast_population.log",
     conda:
@@ -49,9 +38,7 @@ rule forecast_population:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        flows_year=config["flows"]["year"],
-        horizon=config["forecast"]["horizon_years"],
+        **PLAN.uses("forecast_population", "forecast.horizon_years"),
     script:
         "../scripts/forecast_population.py"
 
@@ -59,12 +46,10 @@ rule forecast_population:
 rule model_flows:
     """Find the births, deaths and flows that add up to the forecast."""
     input:
-        **FULL_STUDY,
+        **STUDY,
         forecast=rules.forecast_population.output.forecast,
     output:
-        components=WORK / "components.parquet",
-        flows=WORK / "flows.parquet",
-        errors=WORK / "kernel_errors.json",
+        accounts=WORK / "accounts.zip",
     log:
         LOGS / "model_flows.log",
     conda:
@@ -73,7 +58,6 @@ rule model_flows:
     resources:
         mem_mb=DEMANDS.memory(per_thousand_localities=20),
     params:
-        **CENSUS_SETTINGS,
-        gross_rate=config["forecast"]["gross_migration_rate"],
+        **PLAN.uses("model_flows", "forecast.gross_migration_rate"),
     script:
         "../scripts/model_flows.py"

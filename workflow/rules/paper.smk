@@ -1,15 +1,16 @@
+BACKCASTS = {
+    name: rules.fit_backcast.output.backcast if settings.uses_amenities(model["features"]) else []
+    for name, model in config["models"].items()
+}
+
+
 rule train_model:
-    """Fit one model's weights and rates of leaving between the base and calibration censuses."""
+    """Train one of the paper's models between the base and calibration censuses."""
     input:
         **STUDY,
-        backcast=lambda wildcards: (
-            rules.fit_backcast.output.backcast
-            if settings.uses_amenities(config["models"][wildcards.model]["features"])
-            else []
-        ),
+        backcast=lambda wildcards: BACKCASTS[wildcards.model],
     output:
-        weights=WORK / "paper" / "{model}" / "weights.parquet",
-        alpha=WORK / "paper" / "{model}" / "alpha.parquet",
+        trained=WORK / "paper" / "{model}" / "trained.zip",
     log:
         LOGS / "train_model" / "{model}.log",
     conda:
@@ -18,11 +19,8 @@ rule train_model:
     resources:
         mem_mb=DEMANDS.memory(per_thousand_localities=20),
     params:
-        **CENSUS_SETTINGS,
+        **PLAN.uses("train_model", "paper", "training", "seed"),
         model=lambda wildcards: config["models"][wildcards.model],
-        paper=config["paper"],
-        training=config["training"],
-        seed=config["seed"],
     script:
         "../scripts/train_model.py"
 
@@ -31,16 +29,12 @@ rule forecast_model:
     """Carry one trained model from the calibration census to the test census, year by year."""
     input:
         **STUDY,
-        backcast=lambda wildcards: (
-            rules.fit_backcast.output.backcast
-            if settings.uses_amenities(config["models"][wildcards.model]["features"])
-            else []
-        ),
-        weights=rules.train_model.output.weights,
-        alpha=rules.train_model.output.alpha,
+        backcast=lambda wildcards: BACKCASTS[wildcards.model],
+        trained=rules.train_model.output.trained,
     output:
-        backtest=WORK / "paper" / "{model}" / "backtest.parquet",
-        flows=WORK / "paper" / "{model}" / "flows.parquet",
+        backtest=WORK / "paper" / "{model}" / "backtest.zip",
+        flows=WORK / "paper" / "{model}" / "flows.zip",
+        weights=WORK / "paper" / "{model}" / "weights.zip",
     log:
         LOGS / "forecast_model" / "{model}.log",
     conda:
@@ -49,9 +43,8 @@ rule forecast_model:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
+        **PLAN.uses("forecast_model", "paper"),
         model=lambda wildcards: config["models"][wildcards.model],
-        paper=config["paper"],
     script:
         "../scripts/forecast_model.py"
 
@@ -61,7 +54,7 @@ rule forecast_baselines:
     input:
         **STUDY,
     output:
-        backtest=WORK / "paper_baselines.parquet",
+        backtest=WORK / "paper_baselines.zip",
     log:
         LOGS / "forecast_baselines.log",
     conda:
@@ -70,7 +63,6 @@ rule forecast_baselines:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        paper=config["paper"],
+        **PLAN.uses("forecast_baselines", "paper"),
     script:
         "../scripts/forecast_baselines.py"

@@ -1,4 +1,5 @@
 PAPER_BACKTESTS = expand(rules.forecast_model.output.backtest, model=config["models"])
+PAPER_BACKTESTS += rules.forecast_baselines.output if config["models"] else []
 FORECAST_FIGURES = ["country", "growth_map", "error_map", "backtest_errors", "interval_coverage", "pull_weights"]
 FORECAST_FIGURES += ["backcast_fits", "mapping"] if HAS_AMENITIES else []
 
@@ -6,11 +7,11 @@ FORECAST_FIGURES += ["backcast_fits", "mapping"] if HAS_AMENITIES else []
 rule publish_amenities:
     """Write the amenity counts and the backcast's choice of models."""
     input:
-        amenities=rules.fit_backcast.output.amenities if HAS_AMENITIES else [],
+        rows=rules.fit_backcast.output.rows if HAS_AMENITIES else [],
         models=rules.fit_backcast.output.models if HAS_AMENITIES else [],
         coverage=rules.measure_coverage.output.coverage if HAS_AMENITIES else [],
     output:
-        amenities=DRAFTS / "amenities.csv",
+        rows=DRAFTS / "amenities.csv",
         models=DRAFTS / "backcast_models.csv",
         coverage=DRAFTS / "amenity_coverage.csv",
     log:
@@ -20,19 +21,18 @@ rule publish_amenities:
     threads: 1
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
+    params:
+        **PLAN.uses("publish_amenities"),
     script:
-        "../scripts/publish_tables.py"
+        "../scripts/publish_amenities.py"
 
 
 rule publish_forecast:
     """Write the forecast, its components and the counts that were weighed down."""
     input:
-        **({"towns": rules.forecast_population.output.towns} if HAS_TOWNS else {}),
-        forecast=rules.forecast_population.output.forecast,
-        regions=rules.forecast_population.output.regions,
-        flagged=rules.forecast_population.output.flagged,
-        components=rules.model_flows.output.components,
-        rows=rules.read_localities.output.rows,
+        **STUDY,
+        **rules.forecast_population.output,
+        accounts=rules.model_flows.output.accounts,
     output:
         **({"towns": DRAFTS / "towns.csv"} if HAS_TOWNS else {}),
         forecast=captioned(DRAFTS / "forecast.csv", "Tables"),
@@ -47,14 +47,16 @@ rule publish_forecast:
     threads: 1
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
+    params:
+        **PLAN.uses("publish_forecast"),
     script:
-        "../scripts/publish_tables.py"
+        "../scripts/publish_forecast.py"
 
 
 rule publish_layer:
     """Write the forecast as a map layer."""
     input:
-        polygons=rules.read_localities.output.polygons,
+        shapes=rules.read_study.output.shapes,
         forecast=rules.forecast_population.output.forecast,
     output:
         layer=DRAFTS / "localities.gpkg",
@@ -66,16 +68,15 @@ rule publish_layer:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        publish_gadm=config["boundaries"]["publish_gadm"],
+        **PLAN.uses("publish_layer", "boundaries.publish_gadm"),
     script:
         "../scripts/publish_layer.py"
 
 
 rule publish_backtests:
-    """Write every backtest and its scores."""
+    """Score every backtest."""
     input:
-        backtest=rules.backtest_headline.output.backtest,
-        paper=[*PAPER_BACKTESTS, rules.forecast_baselines.output.backtest] if PAPER_BACKTESTS else [],
+        backtests=[rules.backtest_headline.output.backtest, *PAPER_BACKTESTS],
         ablations=rules.backtest_headline.output.ablations,
     output:
         backtests=DRAFTS / "backtests.csv",
@@ -90,12 +91,7 @@ rule publish_backtests:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        seed=config["seed"],
-        settings={
-            "simulated": config["simulated"],
-            "models": config["models"],
-            "amenities": {"note": config["amenities"]["note"]},
-        },
+        **PLAN.uses("publish_backtests", "seed", "models", *CAVEATS),
     script:
         "../scripts/publish_backtests.py"
 
@@ -103,9 +99,12 @@ rule publish_backtests:
 rule publish_models:
     """Write the models' weights and flows."""
     input:
-        effects=rules.fit_migration.output.weights,
-        weights=expand(rules.train_model.output.weights, model=config["models"]),
-        flows=[rules.model_flows.output.flows, *expand(rules.forecast_model.output.flows, model=config["models"])],
+        accounts=rules.model_flows.output.accounts,
+        weights=[
+            rules.fit_migration.output.weights,
+            *expand(rules.forecast_model.output.weights, model=config["models"]),
+        ],
+        flows=expand(rules.forecast_model.output.flows, model=config["models"]),
     output:
         weights=DRAFTS / "weights.csv",
         flows=DRAFTS / "flows.parquet",
@@ -117,31 +116,19 @@ rule publish_models:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        models=list(config["models"]),
+        **PLAN.uses("publish_models"),
     script:
         "../scripts/publish_models.py"
-
-
-FORECAST_RESULTS = [
-    *rules.publish_forecast.output,
-    *rules.publish_layer.output,
-    *rules.publish_backtests.output,
-    *rules.publish_models.output,
-    *rules.run_scenarios.output,
-]
 
 
 rule write_notes:
     """Write what a reader must know before trusting the forecast."""
     input:
-        tally=rules.count_amenities.output.tally if HAS_AMENITIES else [],
+        **FULL_STUDY,
         coverage=rules.measure_coverage.output.coverage if HAS_AMENITIES else [],
-        rows=rules.read_localities.output.rows,
-        census=rules.read_localities.output.summary,
-        rates=rules.read_vital_rates.output.rates,
-        summary=rules.forecast_population.output.summary,
-        components=rules.model_flows.output.components,
-        errors=rules.model_flows.output.errors,
+        calibration=rules.backtest_headline.output.calibration,
+        flagged=rules.forecast_population.output.flagged,
+        accounts=rules.model_flows.output.accounts,
         weights=rules.publish_models.output.weights,
     output:
         notes=DRAFTS / "notes.txt",
@@ -153,7 +140,7 @@ rule write_notes:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        settings=config,
+        **PLAN.uses("write_notes", *config),
     script:
         "../scripts/write_notes.py"
 
@@ -161,16 +148,15 @@ rule write_notes:
 rule draw_figures:
     """Draw the forecast's figures."""
     input:
-        **STUDY,
+        **MAPPED_STUDY,
         tables=[
             *rules.publish_forecast.output,
             *rules.publish_backtests.output,
             *rules.publish_amenities.output,
             rules.publish_models.output.weights,
         ],
-        polygons=rules.read_localities.output.polygons,
     output:
-        [captioned(DRAFTS / "figures" / f"{name}.svg", "Forecast") for name in FORECAST_FIGURES],
+        **{name: captioned(DRAFTS / "figures" / f"{name}.svg", "Forecast") for name in FORECAST_FIGURES},
     log:
         LOGS / "draw_figures.log",
     conda:
@@ -179,24 +165,23 @@ rule draw_figures:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        publish_gadm=config["boundaries"]["publish_gadm"],
-        settings={"simulated": config["simulated"], "amenities": {"note": config["amenities"]["note"]}},
+        **PLAN.uses("draw_figures", "boundaries.publish_gadm", *CAVEATS),
     script:
         "../scripts/draw_figures.py"
 
 
-PARTS["amenities"] = list(rules.publish_amenities.output)
-PARTS["forecast"] = FORECAST_RESULTS
-PARTS["report"] = [
-    *FORECAST_RESULTS,
-    *rules.publish_amenities.output,
+PLAN.parts["amenities"] = rules.publish_amenities.output
+PLAN.parts["forecast"] = [
+    *rules.publish_forecast.output,
+    *rules.publish_layer.output,
+    *rules.publish_backtests.output,
+    *rules.publish_models.output,
+    *rules.run_scenarios.output,
+]
+PLAN.parts["report"] = [
+    *PLAN.parts["forecast"],
+    *PLAN.parts["amenities"],
     *rules.estimate_population.output,
     *rules.draw_figures.output,
     *rules.write_notes.output,
 ]
-ATLAS = {
-    "polygons": rules.read_localities.output.polygons,
-    **STUDY,
-    "tally": rules.count_amenities.output.tally if HAS_AMENITIES else [],
-}

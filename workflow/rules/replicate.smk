@@ -17,7 +17,7 @@ rule refit_backcast:
     input:
         **FULL_STUDY,
     output:
-        backcast=WORK / "replication" / "backcast.pickle",
+        backcast=WORK / "replication" / "backcast.zip",
     log:
         LOGS / "refit_backcast.log",
     conda:
@@ -26,13 +26,7 @@ rule refit_backcast:
     resources:
         mem_mb=DEMANDS.memory(per_thousand_localities=20),
     params:
-        **CENSUS_SETTINGS,
-        paper=config["paper"],
-        tuning={
-            "test_share": config["backcast"]["test_share"],
-            "folds": config["backcast"]["folds"],
-            "seed": config["seed"],
-        },
+        **PLAN.uses("refit_backcast", "paper", "backcast.test_share", "backcast.folds", "seed"),
     script:
         "../scripts/refit_backcast.py"
 
@@ -47,8 +41,7 @@ rule run_grid:
             else []
         ),
     output:
-        errors=WORK / "replication" / "{grid}" / "{batch}.errors.parquet",
-        weights=WORK / "replication" / "{grid}" / "{batch}.weights.parquet",
+        batch=WORK / "replication" / "{grid}" / "{batch}.zip",
     log:
         LOGS / "run_grid" / "{grid}" / "{batch}.log",
     conda:
@@ -57,11 +50,8 @@ rule run_grid:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        paper=config["paper"],
+        **PLAN.uses("run_grid", "paper", "training", "seed"),
         models=lambda wildcards: GRID[int(wildcards.batch)],
-        training=config["training"],
-        seed=config["seed"],
     script:
         "../scripts/run_grid.py"
 
@@ -72,7 +62,7 @@ rule vary_training:
         **STUDY,
         backcast=rules.fit_backcast.output.backcast if HAS_AMENITIES else [],
     output:
-        table=WORK / "replication" / "sensitivity.parquet",
+        table=WORK / "replication" / "sensitivity.zip",
     log:
         LOGS / "vary_training.log",
     conda:
@@ -81,13 +71,8 @@ rule vary_training:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        paper=config["paper"],
+        **PLAN.uses("vary_training", "paper", "replication.start_alphas", "replication.stops", "training", "seed"),
         models={name: model for name, model in config["models"].items() if name in settings.BUILT_IN_MODELS},
-        starts=config["replication"]["start_alphas"],
-        stops=config["replication"]["stops"],
-        training=config["training"],
-        seed=config["seed"],
     script:
         "../scripts/vary_training.py"
 
@@ -98,7 +83,7 @@ rule shuffle_amenities:
         **STUDY,
         backcast=rules.fit_backcast.output.backcast if HAS_AMENITIES else [],
     output:
-        table=WORK / "replication" / "placebo.parquet",
+        table=WORK / "replication" / "placebo.zip",
     log:
         LOGS / "shuffle_amenities.log",
     conda:
@@ -107,30 +92,24 @@ rule shuffle_amenities:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        paper=config["paper"],
-        training=config["training"],
-        seed=config["seed"],
+        **PLAN.uses("shuffle_amenities", "paper", "training", "seed"),
     script:
         "../scripts/shuffle_amenities.py"
 
 
 rule publish_replication:
-    """Write the replication's tables, figures and notes."""
+    """Write the replication's tables, figures and page."""
     input:
-        **STUDY,
-        errors=expand(rules.run_grid.output.errors, grid=GRIDS, batch=range(len(GRID))),
-        weights=expand(rules.run_grid.output.weights, grid=GRIDS, batch=range(len(GRID))),
+        **FULL_STUDY,
+        batches=expand(rules.run_grid.output.batch, grid=GRIDS, batch=range(len(GRID))),
         sensitivity=rules.vary_training.output.table,
         placebo=rules.shuffle_amenities.output.table if HAS_AMENITIES else [],
         models=rules.fit_backcast.output.models if HAS_AMENITIES else [],
-        counts=rules.count_amenities.output.counts if HAS_AMENITIES else [],
-        tally=rules.count_amenities.output.tally if HAS_AMENITIES else [],
-        sources=list(FILES.values()),
+        sources=PLAN.sources(),
     output:
         **{name: REPLICATION / f"{name}.csv" for name in TABLES},
         **{name: captioned(REPLICATION / f"{name}.svg", "Replication") for name in FIGURES},
-        package=REPLICATION / "datapackage.json",
+        package=REPLICATION / PACKAGE,
         page=captioned(DRAFTS / "replication.html", "Report"),
     log:
         LOGS / "publish_replication.log",
@@ -140,12 +119,11 @@ rule publish_replication:
     resources:
         mem_mb=DEMANDS.memory(1500, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        settings=config,
-        roles=list(FILES),
+        **PLAN.uses("publish_replication", *config),
+        **PLAN.reads(),
     script:
         "../scripts/publish_replication.py"
 
 
 if config["models"]:
-    PARTS["replication"] = list(rules.publish_replication.output)
+    PLAN.parts["replication"] = rules.publish_replication.output

@@ -2,8 +2,9 @@
 rule publish_report:
     """Write index.html."""
     input:
-        unpack(reported_files),
-        sources=list(FILES.values()),
+        unpack(lambda _: FULL_STUDY | MAPPED_STUDY if "report" in PLAN.pages() else {}),
+        results=lambda _: PLAN.described_drafts(),
+        sources=PLAN.sources(),
     output:
         page=captioned(DRAFTS / "index.html", "Report"),
         graph=DRAFTS / "figures" / "rule_graph.svg",
@@ -16,11 +17,10 @@ rule publish_report:
     resources:
         mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
     params:
-        **CENSUS_SETTINGS,
-        settings=config,
-        roles=list(FILES),
-        parts=pages,
-        graph=lambda _, input: rule_graph(input.results, "publish_report"),
+        **PLAN.uses("publish_report", *config),
+        **PLAN.reads(),
+        parts=lambda _: PLAN.pages(),
+        graph=lambda _, input: RUN.rule_graph(input.results, "publish_report"),
     script:
         "../scripts/publish_report.py"
 
@@ -29,11 +29,12 @@ rule publish_results:
     """Replace the results folder's files with the drafts, and describe them in datapackage.json."""
     input:
         checked=rules.check_inputs.output.checked,
-        drafts=published_drafts,
-        sources=list(FILES.values()),
+        drafts=lambda _: PLAN.published_drafts(rules.publish_report.output),
+        sources=PLAN.sources(),
     output:
         # Without `update`, Snakemake would delete it before the job starts.
         package=update(RESULTS.path / PACKAGE),
+        summary=WORK / "summary.txt",
     log:
         LOGS / "publish_results.log",
     localrule: True
@@ -43,8 +44,8 @@ rule publish_results:
     resources:
         mem_mb=DEMANDS.memory(),
     params:
-        settings=config,
-        roles=list(FILES),
+        **PLAN.uses("publish_results", *config),
+        **PLAN.reads(),
         edition=RESULTS.edition_wanted(),
     script:
         "../scripts/publish_results.py"
@@ -57,4 +58,6 @@ rule result_file:
     output:
         RESULTS.path / "{result}",
     wildcard_constraints:
-        result="|".join(re.escape(result_name(draft)) for draft in [*drafts_of(PARTS), *rules.publish_report.output]),
+        result="|".join(
+            re.escape(PLAN.name_of(draft)) for draft in [*PLAN.drafts_of(PLAN.parts), *rules.publish_report.output]
+        ),

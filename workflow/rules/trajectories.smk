@@ -1,13 +1,14 @@
 MOBILITY_BATCHES = batches.mobility_batches(config)
 MOBILITY_FIGURES = ["divergences", "mobility_measures"]
+SAMPLE_SETTINGS = all_but("trajectories", "people", "training_steps", "only")
 
 
 rule read_trajectories:
     """Find the visits, hold out some people, and choose the squares."""
     input:
-        **{role: FILES[role] for role in ("trajectories", "friends") if role in FILES},
+        sources=PLAN.sources("trajectories", "friends"),
     output:
-        sample=WORK / "trajectories" / "sample.pickle",
+        sample=WORK / "trajectories" / "sample.zip",
     log:
         LOGS / "read_trajectories.log",
     conda:
@@ -16,9 +17,8 @@ rule read_trajectories:
     resources:
         mem_mb=DEMANDS.memory(per_input_mb=60),
     params:
-        section=config["trajectories"] | dict.fromkeys(["people", "training_steps", "only", "credit"]),
-        seed=config["seed"],
-        stamp=study_files.stamp(config, "trajectories", "friends"),
+        **PLAN.uses("read_trajectories", *SAMPLE_SETTINGS, "seed"),
+        **PLAN.reads("trajectories", "friends"),
     script:
         "../scripts/read_trajectories.py"
 
@@ -28,7 +28,7 @@ rule try_mobility_models:
     input:
         sample=rules.read_trajectories.output.sample,
     output:
-        outcomes=WORK / "trajectories" / "models" / "{batch}.pickle",
+        outcomes=WORK / "trajectories" / "models" / "{batch}.zip",
     log:
         LOGS / "try_mobility_models" / "{batch}.log",
     conda:
@@ -37,10 +37,8 @@ rule try_mobility_models:
     resources:
         mem_mb=DEMANDS.memory(1500, per_input_mb=30),
     params:
+        **PLAN.uses("try_mobility_models", "trajectories.people", "trajectories.training_steps", "seed"),
         models=lambda wildcards: MOBILITY_BATCHES[wildcards.batch],
-        people=config["trajectories"]["people"],
-        steps=config["trajectories"]["training_steps"],
-        seed=config["seed"],
     script:
         "../scripts/try_mobility_models.py"
 
@@ -50,7 +48,7 @@ rule publish_trajectories:
     input:
         sample=rules.read_trajectories.output.sample,
         outcomes=expand(rules.try_mobility_models.output.outcomes, batch=MOBILITY_BATCHES),
-        sources=list(FILES.values()),
+        sources=PLAN.sources(),
     output:
         **{name: captioned(DRAFTS / "figures" / f"{name}.svg", "Individual mobility") for name in MOBILITY_FIGURES},
         scores=captioned(DRAFTS / "trajectory_scores.csv", "Tables"),
@@ -69,10 +67,10 @@ rule publish_trajectories:
     resources:
         mem_mb=DEMANDS.memory(1500, per_input_mb=5),
     params:
-        settings=config,
-        roles=list(FILES),
+        **PLAN.uses("publish_trajectories", *config),
+        **PLAN.reads(),
     script:
         "../scripts/publish_trajectories.py"
 
 
-PARTS["trajectories"] = list(rules.publish_trajectories.output)
+PLAN.parts["trajectories"] = rules.publish_trajectories.output

@@ -414,7 +414,7 @@ properties:
             (their total), `amenities-by-key`, `amenities-merged` and `amenities-representative`. `a*b` is an interaction.
         normalisation:
           type: string
-          members: popflow.forecast.normalisations:NORMALISATIONS
+          members: popflow.amenities.normalisations:NORMALISATIONS
           default: logistic-z-score
           description: How features are put on one scale.
         alpha:
@@ -465,7 +465,7 @@ properties:
         description: The standard deviation of that start, on the logit scale.
       loss:
         type: string
-        members: popflow.forecast.losses:LOSSES
+        members: popflow.replication.losses:LOSSES
         default: squared
         description: The error that training minimises.
 
@@ -498,7 +498,7 @@ properties:
         description: Each is a list like `models.NAME.features`. Those that need amenities are skipped without any.
       normalisations:
         type: array
-        items: {type: string, members: "popflow.forecast.normalisations:NORMALISATIONS"}
+        items: {type: string, members: "popflow.amenities.normalisations:NORMALISATIONS"}
         minItems: 1
         default: [min-max, adjusted-z-score, logistic-z-score, percentile]
         description: Each feature set runs under each of these.
@@ -642,7 +642,7 @@ properties:
               description: The totals that it is given.
             estimator:
               type: string
-              members: popflow.flows.estimators:ESTIMATORS
+              members: popflow.flows.estimation.estimators:ESTIMATORS
               default: poisson
               description: How it is fitted.
             censored:

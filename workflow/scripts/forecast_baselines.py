@@ -1,15 +1,5 @@
-import pandas as pd
-
-from job import load_study, running
-from popflow.forecast.paper.baselines import paper_baselines
-from popflow.forecast.paper.censuses import paper_censuses
-from popflow.forecast.paper.rows import backtest_rows
+from popflow.replication.baselines import backtest_baselines
+from popflow.runtime.job import running
 
 with running() as job:
-    study = load_study(job)
-    censuses, rows = paper_censuses(study, job.params.paper), [pd.DataFrame()]
-    if censuses is not None:
-        _, launch, target = censuses
-        forecasts = paper_baselines(study, launch, target)
-        rows = [backtest_rows(study, people.to_numpy(), name, launch, target) for name, people in forecasts.items()]
-    pd.concat(rows).to_parquet(job.output.backtest)
+    job.save(backtest=backtest_baselines(job.study()))

@@ -1,7 +1,5 @@
-import geopandas as gpd
-
-from job import running
-from popflow.geography.residents import catchment_shares
+from popflow.amenities.of_study import measure_catchments
+from popflow.runtime.job import running
 
 with running() as job:
-    catchment_shares(gpd.read_parquet(job.input.polygons), job.params.radii_km).to_parquet(job.output.catchments)
+    job.save(catchments=measure_catchments(job.study()))

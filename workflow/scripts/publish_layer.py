@@ -1,11 +1,8 @@
 from pathlib import Path
 
-import geopandas as gpd
-import pandas as pd
-
-from job import running
 from popflow.report.layer import write_layer
+from popflow.runtime.job import running
 
 with running() as job:
-    localities, forecast = gpd.read_parquet(job.input.polygons), pd.read_parquet(job.input.forecast)
-    write_layer(localities, forecast, job.params.publish_gadm, Path(job.output.layer))
+    publish_gadm = job.settings["boundaries"]["publish_gadm"]
+    write_layer(job.load("shapes"), job.load("forecast"), publish_gadm, Path(job.output.layer))

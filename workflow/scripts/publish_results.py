@@ -1,14 +1,14 @@
 from pathlib import Path
 
-from job import running, write_json
-from popflow.report.package import describe_results, with_resources
-from popflow.results_folder import PACKAGE, ResultsFolder
+from popflow.report.checksums import PACKAGE
+from popflow.report.package import describe_results, write_package
+from popflow.report.summary import summarise
+from popflow.runtime.job import running
+from popflow.runtime.results_folder import ResultsFolder
 
 with running() as job:
-    settings, drafts = job.params.settings, list(map(Path, job.input.drafts))
-    folder = ResultsFolder(Path(job.output.package).parent)
-    sources = dict(zip(job.params.roles, map(Path, job.input.sources), strict=True))
-    package = with_resources(describe_results(sources, settings, drafts), folder.drafts, drafts)
-    write_json(package, str(folder.drafts / PACKAGE))
+    folder, drafts = ResultsFolder(Path(job.output.package).parent), list(map(Path, job.input.drafts))
+    write_package(describe_results(job.sources(), job.settings, drafts), drafts, folder.drafts / PACKAGE)
+    Path(job.output.summary).write_text(summarise(drafts, folder.path, job.settings), encoding="utf-8")
     names = [path.relative_to(folder.drafts).as_posix() for path in drafts]
-    folder.publish(settings, [*names, PACKAGE], job.params.edition)
+    folder.publish(job.settings, [*names, PACKAGE], job.params.edition)

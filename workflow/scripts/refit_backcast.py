@@ -1,8 +1,5 @@
-from job import load_study, running, write_pickle
-from popflow.forecast.base_period import base_period
-from popflow.forecast.paper.censuses import replicated_censuses
+from popflow.replication.grid import backcast_without_leaks
+from popflow.runtime.job import running
 
 with running() as job:
-    study = load_study(job)
-    base = base_period(study, replicated_censuses(study, job.params.paper).calibration, later_amenities=True)
-    write_pickle(base.fit_backcast(**job.params.tuning, threads=job.threads), job.output.backcast)
+    job.save(backcast=backcast_without_leaks(job.study(), job.threads))

@@ -1,13 +1,8 @@
-from job import load_study, running
-from popflow.forecast.grm import Training
-from popflow.forecast.paper.censuses import replicated_censuses
-from popflow.forecast.paper.experiment import Model
-from popflow.forecast.paper.grid import against_placebos, as_published
+from popflow.replication.experiment import Model
+from popflow.replication.grid import against_placebos, as_published
+from popflow.replication.training import Training
+from popflow.runtime.job import running
 
 with running() as job:
-    study = load_study(job)
-    setting, training = (
-        as_published(study, *replicated_censuses(study, job.params.paper)),
-        Training(**job.params.training, seed=job.params.seed),
-    )
-    against_placebos(setting, Model(["amenities"], "logistic-z-score"), training).to_parquet(job.output.table)
+    setting, model = as_published(job.study(), job.load("backcast")), Model(["amenities"], "logistic-z-score")
+    job.save(table=against_placebos(setting, model, Training.of(job.settings)))

@@ -1,7 +1,5 @@
-from pathlib import Path
-
-from job import running
 from popflow.demo.files import simulate
+from popflow.runtime.job import running
 
 with running() as job:
-    simulate({role: Path(path) for role, path in job.output.items()}, job.params.census_dates, job.params.amenity_date)
+    simulate(job.paths(), job.settings["census"]["dates"], job.settings["amenities"]["date"])

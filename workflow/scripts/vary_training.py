@@ -1,14 +1,9 @@
-from job import load_study, running
-from popflow.forecast.grm import Training
-from popflow.forecast.paper.censuses import replicated_censuses
-from popflow.forecast.paper.experiment import Model
-from popflow.forecast.paper.grid import as_published, sensitivity
+from popflow.replication.experiment import Model
+from popflow.replication.grid import as_published, sensitivity
+from popflow.replication.training import Training
+from popflow.runtime.job import running
 
 with running() as job:
-    study = load_study(job)
-    setting, training = (
-        as_published(study, *replicated_censuses(study, job.params.paper)),
-        Training(**job.params.training, seed=job.params.seed),
-    )
     models = {name: Model(**model) for name, model in job.params.models.items()}
-    sensitivity(setting, models, training, job.params.starts, job.params.stops).to_parquet(job.output.table)
+    setting, tried = as_published(job.study(), job.load("backcast")), job.settings["replication"]
+    job.save(table=sensitivity(setting, models, Training.of(job.settings), tried["start_alphas"], tried["stops"]))

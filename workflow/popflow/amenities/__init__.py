@@ -1,5 +1,5 @@
 """Amenities: extracted from OpenStreetMap, counted by locality and backcast to earlier censuses."""
 
-from popflow.amenities.extraction import extract
+from popflow import lazy_names
 
-__all__ = ["extract"]
+__getattr__ = lazy_names(__name__, {"extract": "popflow.amenities.osm.extraction:extract"})

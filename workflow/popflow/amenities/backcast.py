@@ -11,10 +11,12 @@ from joblib import Parallel, delayed, parallel_config
 from sklearn.base import BaseEstimator, clone
 from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import GridSearchCV, KFold, train_test_split
-from tqdm import tqdm
+from threadpoolctl import threadpool_limits
 
 from popflow.amenities.regressors import REGRESSORS, Regressor
 from popflow.geography.residents import Catchments
+from popflow.progress import progress_bar
+from popflow.study.study import Study
 
 # With fewer localities than this away from the commonest count, a test R² is noise.
 FEWEST_INFORMATIVE = 12
@@ -24,13 +26,42 @@ CONSTANT = "constant"
 
 
 @dataclass(frozen=True)
-class Backcast:
-    """A fitted model for each amenity type, with the counts and the population that it was fitted on."""
+class Choice:
+    """The regressor chosen for an amenity type, and its tuned settings."""
 
-    models: dict[str, BaseEstimator]
+    regressor: str
+    settings: dict[str, Any]
+
+    def estimator(self) -> BaseEstimator:
+        if self.regressor == CONSTANT:
+            return DummyRegressor()
+        return clone(REGRESSORS[self.regressor].pipeline()).set_params(**self.settings)
+
+
+@dataclass(frozen=True)
+class Backcast:
+    """A model for each amenity type, with the counts and the population that it is fitted on.
+
+    The models are fitted on first use, to the localities in `sample`. So a saved backcast holds only tables.
+    """
+
+    choices: dict[str, Choice]
     observed: pd.DataFrame
     population: np.ndarray
     catchments: Catchments
+    sample: np.ndarray
+
+    @cached_property
+    def models(self) -> dict[str, BaseEstimator]:
+        residents, logged = (
+            self.catchments.residents(self.population)[self.sample],
+            np.log1p(self.observed.astype(float)),
+        )
+        with threadpool_limits(1):
+            return {
+                amenity: choice.estimator().fit(residents, logged[amenity].to_numpy()[self.sample])
+                for amenity, choice in self.choices.items()
+            }
 
     def predict(self, population: np.ndarray) -> pd.DataFrame:
         """The counts that go with a population. They depend on nothing else."""
@@ -55,6 +86,11 @@ class Backcast:
     @cached_property
     def _observed_per_predicted(self) -> pd.DataFrame:
         return self.observed / (1 + self.predict(self.population))
+
+
+def backcast_tuning(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of `fit_backcast` that a study's settings give."""
+    return {name: settings["backcast"][name] for name in ("test_share", "folds")} | {"seed": settings["seed"]}
 
 
 def fit_backcast(
@@ -83,22 +119,22 @@ def fit_backcast(
     ]
     with parallel_config("loky", inner_max_num_threads=1):
         done = Parallel(n_jobs=threads, return_as="generator")(tasks)
-        choices = list(tqdm(done, total=len(tasks), desc="Fitting the backcast", unit="type", disable=not progress))
-    models, rows = {}, []
-    for amenity, (model, winner, scores) in zip(observed, choices, strict=True):
-        models[amenity] = model
-        rows += [(amenity, name, score, name == winner) for name, score in scores.items()]
+        tried = list(progress_bar(done, "Fitting the backcast", progress, total=len(tasks), unit="type"))
+    choices, rows = {}, []
+    for amenity, (choice, scores) in zip(observed, tried, strict=True):
+        choices[amenity] = choice
+        rows += [(amenity, name, score, name == choice.regressor) for name, score in scores.items()]
     table = pd.DataFrame(rows, columns=["amenity", "model", "test_r2", "chosen"])
-    return Backcast(models, observed, population, catchments), table
+    return Backcast(choices, observed, population, catchments, some), table
 
 
 def _choose(
     residents: np.ndarray, target: np.ndarray, regressors: Mapping[str, Regressor], share: float, folds: int, seed: int
-) -> tuple[BaseEstimator, str, dict[str, float]]:
+) -> tuple[Choice, dict[str, float]]:
     values, times = np.unique(target, return_counts=True)
     informative = target != values[times.argmax()]
     if informative.sum() < FEWEST_INFORMATIVE:
-        return DummyRegressor().fit(residents, target), CONSTANT, {CONSTANT: np.nan}
+        return Choice(CONSTANT, {}), {CONSTANT: np.nan}
     # Stratified, so that both parts hold some of a scarce type.
     strata = informative if times.max() > 1 else None
     train, test = train_test_split(np.arange(len(target)), test_size=share, stratify=strata, random_state=seed)
@@ -107,7 +143,8 @@ def _choose(
     }
     scores = {name: float(model.score(residents[test], target[test])) for name, model in tuned.items()}
     winner = max(scores, key=lambda name: scores[name])
-    return clone(tuned[winner]).fit(residents, target), winner, scores
+    settings = tuned[winner].named_steps["model"].get_params()
+    return Choice(winner, {f"model__{name}": settings[name] for name in regressors[winner].grid}), scores
 
 
 def _tune(regressor: Regressor, residents: np.ndarray, target: np.ndarray, folds: int, seed: int) -> BaseEstimator:
@@ -120,3 +157,17 @@ def _tune(regressor: Regressor, residents: np.ndarray, target: np.ndarray, folds
     splits = KFold(min(folds, len(target)), shuffle=True, random_state=seed)
     search = GridSearchCV(regressor.pipeline(), grid, cv=splits, scoring="neg_mean_squared_error", error_score="raise")
     return search.fit(residents, target).best_estimator_
+
+
+def amenity_rows(backcast: Backcast, study: Study) -> pd.DataFrame:
+    """The counts observed for the census that they stand for, and the backcast to each earlier census."""
+    assert study.amenities is not None
+    year = study.amenities.tally.census
+    populations = study.censuses.until(year).filled()
+    tables = {
+        (earlier, "backcast"): backcast.predict(populations[earlier].to_numpy()) for earlier in populations.columns[:-1]
+    }
+    tables[year, "observed"] = backcast.observed
+    rows = pd.concat(tables, names=["year", "source", "id"]).rename_axis(columns="amenity").stack().rename("count")
+    rows = rows.reset_index()
+    return rows[rows.amenity.map(backcast.observed.any())]

@@ -4,11 +4,11 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
-from scipy.spatial import KDTree
 
 from popflow.amenities.vocabulary import classify
+from popflow.geography.nearest import PlaceFinder
 from popflow.geography.shapes import are_points, radii_km
-from popflow.geography.sphere import EARTH_RADIUS_KM, unit_vectors
+from popflow.geography.sphere import EARTH_RADIUS_KM
 
 METRES_PER_DEGREE = EARTH_RADIUS_KM * 1000 * np.pi / 180
 NOWHERE = -1
@@ -60,8 +60,7 @@ def find_homes(spots: np.ndarray, localities: gpd.GeoDataFrame, snap_m: float) -
 
 def _nearest_centre(spots: np.ndarray, localities: gpd.GeoDataFrame, snap_m: float) -> np.ndarray:
     """Distances count in each locality's own radii, so that a large one reaches further."""
-    ranks = list(range(1, min(CENTRES_TRIED, len(localities)) + 1))
-    chords, nearest = KDTree(unit_vectors(localities.lon, localities.lat)).query(unit_vectors(*spots.T), ranks)
+    chords, nearest = PlaceFinder(localities.lon, localities.lat).nearest_few(spots[:, 0], spots[:, 1], CENTRES_TRIED)
     radii = chords / radii_km(localities)[nearest]
     best = np.arange(len(spots)), radii.argmin(axis=1)
     reach_km = FURTHEST_RADII * radii_km(localities)[nearest[best]] + snap_m / 1000

@@ -4,7 +4,7 @@ import geopandas as gpd
 import pandas as pd
 
 from popflow.amenities.counting import count_amenities
-from popflow.inputs.census import Censuses, decimal_year
+from popflow.inputs.census.censuses import Censuses, decimal_year
 from popflow.inputs.totals import COUNTRY_ID, UNNAMED_REGION
 
 

@@ -6,6 +6,8 @@ from sklearn.ensemble import HistGradientBoostingRegressor, VotingRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GroupKFold
 
+from popflow.study.study import Study
+
 FOLDS = 5
 FEWEST_COUNTED = 25
 
@@ -59,3 +61,12 @@ def score_estimates(estimates: pd.DataFrame) -> pd.DataFrame:
         .agg(n=("ape", "size"), mape=("ape", "mean"), median_ape=("ape", "median"), coverage80=("inside", "mean"))
         .reset_index()
     )
+
+
+def population_from_amenities(study: Study) -> tuple[pd.DataFrame | None, pd.DataFrame | None]:
+    """The estimates for the census that the study's amenities stand for, and their scores. None without them."""
+    if study.amenities is None:
+        return None, None
+    year = study.amenities.tally.census
+    estimates = estimate_population(study.localities, study.amenities.counts, study.censuses.counts[year])
+    return (None, None) if estimates is None else (estimates.assign(year=year), score_estimates(estimates))

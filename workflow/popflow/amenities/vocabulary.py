@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from popflow.inputs.tables import read_table
+from popflow.inputs.tables.columns import read_table
 
 ANY_VALUE = "*"
 

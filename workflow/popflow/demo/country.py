@@ -11,12 +11,12 @@ import pandas as pd
 import shapely
 import torch
 
-from popflow.flows.radiation import Radiation
-from popflow.forecast.features import Normaliser
-from popflow.forecast.grm import net_migration
+from popflow.amenities.normalisations import Normaliser
 from popflow.geography.neighbours import sort_neighbours
-from popflow.inputs.census import decimal_year
+from popflow.inputs.census.censuses import decimal_year
 from popflow.inputs.vital_rates import natural_growth
+from popflow.radiation.law import Radiation
+from popflow.replication.training import net_migration
 
 # Open ocean, so that the island covers no real place.
 CENTRE = np.array([-140.0, -35.0])

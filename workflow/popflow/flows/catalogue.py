@@ -1,48 +1,58 @@
 """The families of flow models. A new law is one row here."""
 
-from importlib import import_module
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-from popflow.flows import gravity, opportunities
+from popflow.flows.laws import gravity, opportunities
 
-# A closed form, a function from the pairs to one, or the place of a learner, whose libraries are slow to import.
-LAWS: dict[str, Any] = {
-    "gravity-power": gravity.POWER,
-    "gravity-exponential": gravity.EXPONENTIAL,
-    "gravity-cutoff": gravity.CUTOFF,
-    "gravity-tanner": gravity.TANNER,
-    "huff": gravity.HUFF,
-    "stouffer": opportunities.STOUFFER,
-    "schneider": opportunities.SCHNEIDER,
-    "radiation": opportunities.RADIATION,
-    "extended-radiation": opportunities.EXTENDED_RADIATION,
-    "priority-selection": opportunities.PRIORITY,
-    "universal-opportunity": opportunities.UNIVERSAL,
-    "generalized-radiation": opportunities.generalized_radiation,
-    "symbolic": "symbolic:search",
-    "deep-gravity": "deep_gravity:DeepGravity",
-    "popflow": "correction:Correction",
-}
-NETWORKS = ("deep-gravity", "popflow")
-OPTIONS = {
-    "symbolic": ["steps"],
-    "deep-gravity": ["epochs", "destinations", "learning_rate"],
-    "popflow": ["epochs", "destinations", "networks"],
+if TYPE_CHECKING:
+    from popflow.flows.learner import Learner
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The class of a law's `learner`, which is named and not imported since its libraries are slow to load.
+
+    It is made from these `arguments` and the user's choice of its `options`. A network has its own loss, and no
+    coefficients. A law that `is_slow` to fit gets a job of its own.
+    """
+
+    learner: str
+    arguments: Sequence[Any] = ()
+    options: Sequence[str] = ()
+    is_network: bool = False
+    is_slow: bool = False
+
+    def new(self, **options: Any) -> "Learner":
+        return resolve_name(self.learner)(*self.arguments, **options)
+
+
+def _closed_form(law: object) -> Entry:
+    return Entry("popflow.flows.estimation.closed_form:ClosedForm", [law])
+
+
+def _network(learner: str, *options: str) -> Entry:
+    return Entry(learner, options=["epochs", "destinations", *options], is_network=True, is_slow=True)
+
+
+LAWS = {
+    "gravity-power": _closed_form(gravity.POWER),
+    "gravity-exponential": _closed_form(gravity.EXPONENTIAL),
+    "gravity-cutoff": _closed_form(gravity.CUTOFF),
+    "gravity-tanner": _closed_form(gravity.TANNER),
+    "huff": _closed_form(gravity.HUFF),
+    "stouffer": _closed_form(opportunities.STOUFFER),
+    "schneider": _closed_form(opportunities.SCHNEIDER),
+    "radiation": _closed_form(opportunities.RADIATION),
+    "extended-radiation": _closed_form(opportunities.EXTENDED_RADIATION),
+    "priority-selection": _closed_form(opportunities.PRIORITY),
+    "universal-opportunity": _closed_form(opportunities.UNIVERSAL),
+    "generalized-radiation": _closed_form(opportunities.GeneralizedRadiation()),
+    "symbolic": Entry("popflow.flows.learners.symbolic:Symbolic", options=["steps"], is_slow=True),
+    "deep-gravity": _network("popflow.flows.learners.deep_gravity:DeepGravity", "learning_rate"),
+    "popflow": _network("popflow.flows.learners.correction:Correction", "networks"),
 }
 # Whether each origin's total is given, and each destination's.
 CONSTRAINTS = {"none": (False, False), "production": (True, False), "attraction": (False, True), "both": (True, True)}
-STANDARD_MODELS = {
-    **{name: {"law": name} for name in LAWS},
-    "gravity-power-unconstrained": {"law": "gravity-power", "constraint": "none"},
-    "gravity-power-attraction": {"law": "gravity-power", "constraint": "attraction"},
-    "gravity-power-doubly-constrained": {"law": "gravity-power", "constraint": "both"},
-    "gravity-power-log-linear": {"law": "gravity-power", "estimator": "log-linear"},
-    "gravity-power-least-squares": {"law": "gravity-power", "estimator": "least-squares"},
-}
-
-
-def law_named(name: str) -> Any:
-    if not isinstance(LAWS[name], str):
-        return LAWS[name]
-    module, member = LAWS[name].split(":")
-    return getattr(import_module(f"{__package__}.{module}"), member)

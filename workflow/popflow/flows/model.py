@@ -3,20 +3,22 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from popflow import bundles
 from popflow.errors import InputError, some, suggestion
-from popflow.flows.catalogue import CONSTRAINTS, LAWS, NETWORKS, OPTIONS, law_named
+from popflow.flows.catalogue import CONSTRAINTS, LAWS
 from popflow.flows.constraints import Weigh, constrained, total
-from popflow.flows.estimators import ESTIMATORS, censored_poisson
-from popflow.flows.fitting import FittedLaw, fit_law
-from popflow.flows.law import Law
+from popflow.flows.estimation.estimators import ESTIMATORS, censored_poisson
+from popflow.flows.evaluation.scores import Comparison, compare
+from popflow.flows.learner import Learner, Training
 from popflow.flows.pairs import Block, Pairs, Zones
-from popflow.flows.scores import Comparison, compare
 from popflow.flows.zones import cost_matrix, flow_matrix, position_in, refuse_cut_off, zones_of
 
 MOST_PAIRS = 20_000**2
@@ -74,23 +76,25 @@ class FlowModel:
         ):
             if name not in names:
                 raise InputError(f'Unknown {kind} "{name}". {suggestion(str(name), names)}')
-        if law in NETWORKS and (not CONSTRAINTS[constraint][0] or estimator != "poisson" or censored_below or fixed):
+        if LAWS[law].is_network and (
+            not CONSTRAINTS[constraint][0] or estimator != "poisson" or censored_below or fixed
+        ):
             raise InputError(
                 f"{law} has its own loss and no coefficients, and needs the constraint production or both."
             )
         if censored_below and estimator != "poisson":
             raise InputError("Censored pairs need the estimator poisson.")
-        if unknown := set(options) - set(OPTIONS.get(law, ())):
-            advice = f"It has {some(OPTIONS[law])}." if law in OPTIONS else "To hold a coefficient, use fixed."
+        if unknown := set(options) - set(LAWS[law].options):
+            advice = f"It has {some(LAWS[law].options)}." if LAWS[law].options else "To hold a coefficient, use fixed."
             raise InputError(f"{law} has no option {some(sorted(unknown))}. {advice}")
         self.law, self.constraint, self.within = law, constraint, within
         self._estimator, self._censored_below = estimator, censored_below
-        self._mass, self._fixed, self._options = mass, dict(fixed or {}), options | {"seed": seed}
+        self._mass, self._fixed, self._seed, self._options = mass, dict(fixed or {}), seed, options
         self._features, self._attractiveness = (
             [names] if isinstance(names, str) else list(names) for names in (features, attractiveness)
         )
         self._threads = threads or os.cpu_count() or 1
-        self._fitted: Any = None
+        self._fitted: Learner | None = None
         self._floors: tuple[dict[str, float], dict[str, float]] = {}, {}
 
     def fit(
@@ -105,8 +109,7 @@ class FlowModel:
         """Fit to `flows` (origin, destination, flow), or to those from some `origins`.
 
         `zones` has `id` (or that as its index), `lon` and `lat` or polygons, and the mass. `destinations` are like
-        them,
-        where they are other places such as stores. `costs` (origin, destination, cost) replace distances in kilometres.
+        them, where they are other places such as stores. `costs` (origin, destination, cost) replace distances in km.
         Flows whose ids match no zone raise a warning with their share, and are kept in `unmatched`.
         """
         self._floors = {}, {}
@@ -167,15 +170,34 @@ class FlowModel:
     @property
     def coefficients(self) -> pd.DataFrame:
         """Each `estimate`, its `se` by the estimator's own assumptions, and its `robust_se`, clustered by origin."""
-        return getattr(
-            self._ready(), "coefficients", pd.DataFrame(columns=["estimate", "se", "robust_se"], dtype=float)
-        )
+        return self._ready().coefficients
 
     @property
     def formula(self) -> str | None:
         """The law that "symbolic" found."""
-        law = getattr(self._ready(), "law", None)
-        return law.kernel.written(self.coefficients.estimate) if law and self.law == "symbolic" else None
+        return self._ready().formula
+
+    def save(self, path: Path | str) -> None:
+        """Write the fitted model, as named tables and arrays in a zip."""
+        arguments = {name: getattr(self, name) for name in ("law", "constraint", "within")}
+        private = ("estimator", "mass", "features", "attractiveness", "censored_below", "fixed", "seed")
+        arguments |= {name: getattr(self, f"_{name}") for name in private} | self._options
+        learnt = self._ready().save()
+        fit = {"rate": self._rate, "by_cost": self._by_cost, "floors": self._floors}
+        bundles.save({"arguments": arguments, "learnt": learnt, **fit}, path)
+
+    @classmethod
+    def load(cls, path: Path | str, threads: int | None = None) -> "FlowModel":
+        """A model that `save` wrote."""
+        try:
+            saved = bundles.load(path)
+            model = cls(**saved["arguments"], threads=threads)
+        except (OSError, BadZipFile, LookupError, TypeError) as error:
+            raise InputError(f"{path} is no flow model that popflow saved ({error}).") from error
+        model._fitted = LAWS[model.law].new(**model._options)
+        model._fitted.load(saved["learnt"])
+        model._rate, model._by_cost, model._floors = saved["rate"], saved["by_cost"], saved["floors"]
+        return model
 
     def pairs(
         self, zones: pd.DataFrame, destinations: pd.DataFrame | None = None, costs: pd.DataFrame | None = None
@@ -199,18 +221,14 @@ class FlowModel:
         return Pairs(*ends, None if costs is None else cost_matrix(costs, *ends), self.within, self._threads)
 
     def fit_pairs(self, pairs: Pairs, observed: sparse.csr_array, rows: np.ndarray) -> "FlowModel":
-        self._rate, law = observed[rows].sum() / pairs.origins.mass[rows].sum(), law_named(self.law)
+        self._rate = observed[rows].sum() / pairs.origins.mass[rows].sum()
         self._by_cost = pairs.costs is not None
         if not self._rate:
             raise InputError("The origins to fit on have no trips. Choose others.")
-        if self.law in NETWORKS:
-            self._fitted = law(pairs, observed, rows, **self._options)
-            return self
-        if isinstance(LAWS[self.law], str):
-            law = law(pairs, observed, rows, **self._options)
-        law = law if isinstance(law, Law) else law(pairs)
         estimator = censored_poisson(self._censored_below) if self._censored_below else ESTIMATORS[self._estimator]
-        self._fitted = fit_law(law, pairs, observed, rows, CONSTRAINTS[self.constraint], estimator, self._fixed)
+        learner = LAWS[self.law].new(**self._options)
+        learner.fit(Training(pairs, observed, rows, self._seed, CONSTRAINTS[self.constraint], estimator, self._fixed))
+        self._fitted = learner
         if not self._fitted.converged:
             warnings.warn(f"{self.law} did not converge: the flows may not tell its coefficients apart.", stacklevel=3)
         return self
@@ -244,8 +262,6 @@ class FlowModel:
         fitted, (by_origin, by_destination) = self._ready(), CONSTRAINTS[self.constraint]
         if self._by_cost != (pairs.costs is not None):
             raise InputError(f"The model was fitted {'with' if self._by_cost else 'without'} costs. Do the same here.")
-        if isinstance(fitted, FittedLaw) and callable(LAWS[self.law]):
-            fitted = FittedLaw(LAWS[self.law](pairs), fitted.coefficients)
         return constrained(
             pairs, fitted.on(pairs, outflow), rows, outflow if by_origin else None, inflow if by_destination else None
         )
@@ -258,7 +274,7 @@ class FlowModel:
             warnings.warn(f"{message} They are left out; see the model's `unmatched`.", stacklevel=3)
         return observed
 
-    def _ready(self) -> Any:
+    def _ready(self) -> Learner:
         if self._fitted is None:
             raise InputError("The model has not been fitted. Call fit first.")
         return self._fitted

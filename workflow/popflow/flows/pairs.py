@@ -36,6 +36,11 @@ class Zones:
     def __len__(self) -> int:
         return len(self.mass)
 
+    @property
+    def area_km2(self) -> np.ndarray:
+        """Ones, if the zones have no areas."""
+        return np.asarray(self.table.get("area_km2", np.ones(len(self))), dtype=float)
+
 
 class Pairs:
     """Without other `destinations` the zones are both, and trips `within` one count only if asked for.

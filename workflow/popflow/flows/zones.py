@@ -8,8 +8,8 @@ from scipy import sparse
 
 from popflow.errors import InputError, some, suggestion
 from popflow.flows.pairs import Pairs, Zones
-from popflow.geography.places import indexed_by_id, located
-from popflow.inputs.ids import match_ids
+from popflow.inputs.tables.frames import indexed_by_id, located
+from popflow.inputs.tables.ids import match_ids
 
 
 def zones_of(

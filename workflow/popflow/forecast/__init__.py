@@ -1,1 +1,5 @@
-"""Forecasters, their backtests and their scores."""
+"""The population forecast. `ForecastModel` fits it to a study."""
+
+from popflow import lazy_names
+
+__getattr__ = lazy_names(__name__, {"ForecastModel": "popflow.forecast.model:ForecastModel"})

@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed, parallel_config
-from tqdm import tqdm
 
-from popflow.forecast.base_period import BasePeriod, base_period
 from popflow.forecast.ensemble import HEADLINE, learn_weights
-from popflow.forecast.error_model import BOUNDS
 from popflow.forecast.forecasters import FORECASTERS, run_forecasters
+from popflow.forecast.intervals.error_model import BOUNDS
 from popflow.forecast.projection import (
     Calibration,
     ControlTotals,
@@ -21,7 +19,9 @@ from popflow.forecast.projection import (
     national_totals,
     project,
 )
-from popflow.forecast.study import Study
+from popflow.progress import progress_bar
+from popflow.study.base_period import BasePeriod, base_period
+from popflow.study.study import Study
 
 HONEST, LATER_AMENITIES, NO_AMENITIES, PARTIAL_COUNT = "honest", "later-amenities", "no-amenities", "partial-count"
 COLUMNS = ["protocol", "launch", "target", "id", "region", "start", "observed"]
@@ -118,7 +118,10 @@ class Backtests:
                 tables.append(full.assign(part=part, weight=weight, without=without)[full.protocol == HONEST])
         for opposite in self._opposite:
             honest = self._honest[opposite.launch.base.launch].rows
-            with_them, without = (opposite.rows, honest)[:: 1 if opposite.protocol == LATER_AMENITIES else -1]
+            if opposite.protocol == LATER_AMENITIES:
+                with_them, without = opposite.rows, honest
+            else:
+                with_them, without = honest, opposite.rows
             rows = with_them[COLUMNS].assign(part="amenities", predicted=with_them[HEADLINE], without=without[HEADLINE])
             tables.append(rows[honest.protocol == HONEST])
         return _chosen(pd.concat(tables, ignore_index=True), launches, targets)
@@ -157,9 +160,9 @@ def _run_forecasters(study: Study, targets: Mapping[int, list[int]], threads: in
     # The latest launches have the most to learn from, so they start first.
     launches = sorted(years, reverse=True)
     with parallel_config("loky", inner_max_num_threads=1):
-        tasks = [delayed(_forecasts)(study, launch, years[launch].to_numpy()) for launch in launches]
+        tasks = [delayed(_forecasts)(study.without_sources(), launch, years[launch].to_numpy()) for launch in launches]
         done = Parallel(n_jobs=threads, return_as="generator")(tasks)
-        forecasts = list(tqdm(done, total=len(tasks), desc="Backtesting", unit="launch", disable=not progress))
+        forecasts = list(progress_bar(done, "Backtesting", progress, total=len(tasks), unit="launch"))
     return [Launch(base_period(study, at), years[at], made) for at, made in zip(launches, forecasts, strict=True)][::-1]
 
 

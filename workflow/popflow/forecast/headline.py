@@ -11,17 +11,18 @@ import pandas as pd
 from scipy import sparse
 
 from popflow.forecast.backtests import Backtests
-from popflow.forecast.base_period import latest_base_period
-from popflow.forecast.correlated_errors import membership
-from popflow.forecast.error_model import BOUNDS
 from popflow.forecast.forecasters import fit_forecasters, members_of, predict_with
+from popflow.forecast.intervals.correlated_errors import membership
+from popflow.forecast.intervals.error_model import BOUNDS
 from popflow.forecast.members import Forecast
+from popflow.forecast.national import project_nation
 from popflow.forecast.partial_counts import update
 from popflow.forecast.projection import Calibration, ControlTotals, Projection, calibrate, national_totals, project
-from popflow.forecast.study import Study
 from popflow.forecast.totals import scale_to_totals
-from popflow.inputs.census import decimal_year
+from popflow.inputs.census.censuses import decimal_year
 from popflow.inputs.totals import COUNTRY_ID, UNNAMED_REGION
+from popflow.study.base_period import latest_base_period
+from popflow.study.study import Study
 
 
 class Headline:
@@ -30,6 +31,7 @@ class Headline:
     def __init__(self, study: Study, calibration: Calibration, towns: "Headline | None") -> None:
         self.study, self.calibration, self.towns = study, calibration, towns
         self.base = latest_base_period(study)
+        self.national = project_nation(self.base)
 
     @classmethod
     def learnt_from(cls, backtests: Backtests) -> "Headline":
@@ -67,7 +69,7 @@ class Headline:
         counted = self.study.partial_targets(base.launch)
         years = np.concatenate([times, every.times[counted]]) - base.time
         controls = self._town_totals(years, totals) or national_totals(base, self.calibration.errors, years)
-        # The members start from the census, even where 1 July of its year came before it.
+        # If the census was after 1 July, that day of its year has the census's shares of an earlier total.
         errors = project(base, self.calibration, predict_with(self._members, years.clip(0)), years, controls)
         projection = Projection(errors.people, errors)
         if counted:

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import siegelslopes, theilslopes
 
-from popflow.forecast.growth import Growth
-from popflow.forecast.robust import SD_PER_MAD
 from popflow.inputs.vital_rates import natural_growth
+from popflow.study.base_period import BasePeriod
+from popflow.study.growth import Growth
+from popflow.study.robust import SD_PER_MAD
 
 TREND_YEARS, LEVEL_YEARS = 10, 3
 TREND_DAMPING = 0.8
@@ -65,6 +66,10 @@ class National:
         natural = [natural_growth(self.rates, self.time, self.time + ahead) for ahead in years]
         return self.population * np.array(natural) * np.exp(self.gap.cumulative(years))
 
+    def scale(self, people: np.ndarray, years: np.ndarray) -> np.ndarray:
+        """Localities × years ahead, scaled to add up to the total."""
+        return people * self.total(years) / people.sum(axis=0)
+
     def sd(self, years: np.ndarray, usual_error: float) -> np.ndarray:
         """The standard deviation of the log total. `usual_error` is that of yearly growth in past backtests."""
         years = years.clip(0)
@@ -73,8 +78,9 @@ class National:
         return np.hypot(np.maximum(usual_error * years, self.gap.sd(years)), crisis)
 
 
-def project_nation(known_rates: pd.DataFrame, growth: Growth, population: float) -> National:
+def project_nation(base: BasePeriod) -> National:
     """With no rates known yet, the gap is all of the growth."""
+    known_rates, growth = base.rates, base.growth
     if known_rates.empty:
         rates, crisis, known_until = pd.DataFrame({"births": [0.0], "deaths": [0.0]}), 0.0, growth.times[-1]
     else:
@@ -82,7 +88,7 @@ def project_nation(known_rates: pd.DataFrame, growth: Growth, population: float)
         known_until = known_rates.index[-1] + 1
     natural = np.log([natural_growth(rates, start, end) for start, end in pairwise(growth.times)])
     gap = _measure_gap(growth, growth.national - natural, has_rates=not known_rates.empty)
-    return National(growth.times[-1], population, rates, gap, crisis, known_until)
+    return National(base.time, base.jump_off.sum(), rates, gap, crisis, known_until)
 
 
 def _measure_gap(growth: Growth, changes: np.ndarray, has_rates: bool) -> Gap:

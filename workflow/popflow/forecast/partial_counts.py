@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtri
 
-from popflow.forecast.base_period import FEWEST_PEOPLE
-from popflow.forecast.correlated_errors import CorrelatedErrors, NationalErrors, membership
-from popflow.forecast.error_model import DEFAULT_CORRELATIONS, DEFAULT_EXPONENTS
+from popflow.forecast.intervals.correlated_errors import CorrelatedErrors, NationalErrors, membership
+from popflow.forecast.intervals.error_model import DEFAULT_CORRELATIONS, DEFAULT_EXPONENTS
 from popflow.forecast.projection import Projection
+from popflow.study.base_period import FEWEST_PEOPLE
 
 SD_PER_WIDTH = 1 / ndtri(0.9)
 # The places that an office recounts are no random sample, so they share an error of this share of their own.

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from popflow.forecast.base_period import BasePeriod
-from popflow.forecast.correlated_errors import (
+from popflow.forecast.ensemble import learn_weights
+from popflow.forecast.intervals.correlated_errors import (
     CorrelatedErrors,
     Errors,
     NationalErrors,
@@ -17,8 +17,9 @@ from popflow.forecast.correlated_errors import (
     membership,
     shared_causes,
 )
-from popflow.forecast.ensemble import learn_weights
-from popflow.forecast.error_model import SIGNS, ErrorModel, fit_error_model
+from popflow.forecast.intervals.error_model import SIGNS, ErrorModel, fit_error_model
+from popflow.forecast.national import project_nation
+from popflow.study.base_period import BasePeriod
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,8 @@ class ControlTotals:
 
 def national_totals(base: BasePeriod, errors: ErrorModel, years: np.ndarray) -> ControlTotals:
     country = np.zeros(len(base.localities), dtype=int)
-    return ControlTotals(
-        country, base.national.total(years)[None], NationalErrors(base.national.sd(years, errors.national))
-    )
+    national = project_nation(base)
+    return ControlTotals(country, national.total(years)[None], NationalErrors(national.sd(years, errors.national)))
 
 
 def blend(forecasts: Mapping[str, np.ndarray], weights: Mapping[str, float], totals: ControlTotals) -> np.ndarray:

@@ -5,12 +5,14 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from popflow.forecast.error_model import BOUNDS
+from popflow.forecast.forecasters import FORECASTERS
+from popflow.forecast.intervals.error_model import BOUNDS
+from popflow.study.resampling import clusters_of
+from popflow.study.settings import BASELINES
 
 RUN = ["model", "protocol", "launch", "target"]
 SIZES = {"under 1,000": 0, "1,000 to 9,999": 1e3, "10,000 to 99,999": 1e4, "100,000 and over": 1e5}
 RESAMPLES = 2000
-FEWEST_REGIONS, MOST_CLUSTERS = 5, 4000
 
 
 def score(backtests: pd.DataFrame, by: Collection[str] = ()) -> pd.DataFrame:
@@ -51,12 +53,13 @@ def score_groups(backtests: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def against_baselines(backtests: pd.DataFrame, baselines: Collection[str], seed: int) -> pd.DataFrame:
+def against_baselines(backtests: pd.DataFrame, seed: int) -> pd.DataFrame:
     """Each run's scores, and its MAPE less that of the baseline that did best on the same censuses.
 
     Each protocol has its own baselines, but for that with later amenities, which they would not use.
     """
     scores, runs = score(backtests), backtests[backtests.observed > 0].groupby(RUN)
+    baselines = [*BASELINES, *(name for name, forecaster in FORECASTERS.items() if forecaster.baseline)]
     compared = []
     for run in scores.itertuples():
         protocol = "honest" if run.protocol == "later-amenities" else run.protocol
@@ -69,7 +72,7 @@ def against_baselines(backtests: pd.DataFrame, baselines: Collection[str], seed:
         compared.append((best, *paired_difference(own, rival.to_numpy(), seed)))
     return scores.join(
         pd.DataFrame(compared, columns=["best_baseline", "difference", "difference_low95", "difference_high95"])
-    )
+    ).sort_values(["protocol", "launch", "target", "mape"], ignore_index=True)
 
 
 def score_ablations(ablations: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -90,12 +93,6 @@ def paired_difference(rows: pd.DataFrame, other: np.ndarray, seed: int) -> tuple
     drawn = np.random.default_rng(seed).integers(len(sums), size=(RESAMPLES, len(sums)), dtype=np.int32)
     low, high = np.quantile(sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [0.025, 0.975])
     return difference.mean(), low, high
-
-
-def clusters_of(rows: pd.DataFrame) -> np.ndarray:
-    """What to resample. Neighbours err together, so that is whole regions, unless there are too few."""
-    clusters = pd.factorize(rows.region if rows.region.nunique() >= FEWEST_REGIONS else rows.id, sort=True)[0]
-    return clusters // (clusters.max(initial=0) // MOST_CLUSTERS + 1)
 
 
 def _ape(rows: pd.DataFrame, predicted: np.ndarray) -> np.ndarray:

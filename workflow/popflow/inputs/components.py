@@ -3,24 +3,24 @@
 import re
 from collections.abc import Sequence
 from datetime import date
-from pathlib import Path
 
 import pandas as pd
 
 from popflow.errors import InputError
-from popflow.inputs.census import decimal_year
-from popflow.inputs.ids import match_rows
-from popflow.inputs.tables import read_table
+from popflow.inputs.census.censuses import decimal_year
+from popflow.inputs.sources import Source
+from popflow.inputs.tables.columns import read_table
+from popflow.inputs.tables.ids import match_rows
 
 # Each with the sign of its effect on population.
 COMPONENTS = {"births": 1, "deaths": -1, "net_international_migration": 1}
 
 
 def read_components(
-    path: Path, ids: pd.Index, id_column: str, last_month: int, exclude: Sequence[str] = ()
+    path: Source, ids: pd.Index, id_column: str, last_month: int, exclude: Sequence[str] = ()
 ) -> pd.DataFrame:
     """`id`, the components, and the decimal year at which their twelve months `end`: after `last_month` of `year`."""
-    table = read_table(path, [id_column, "year", "births", "deaths"], list(COMPONENTS))
+    table = read_table(path, [id_column, "year", "births", "deaths"], list(COMPONENTS), role="local births and deaths")
     if "net_international_migration" not in table.cells:
         for column in filter(re.compile("international|abroad|external|foreign", re.I).search, table.header):
             raise InputError(

@@ -8,18 +8,11 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import pandas as pd
 
 from popflow.errors import InputError, Problems, some
-from popflow.inputs.days import YEAR_LAST, days_in
-from popflow.inputs.sheets import open_sheet
-from popflow.inputs.tables import Table, read_table, take_columns
+from popflow.inputs.tables import aliases
+from popflow.inputs.tables.columns import Table, read_table, take_columns
+from popflow.inputs.tables.days import YEAR_LAST, days_in
+from popflow.inputs.tables.sheets import open_sheet
 
-TITLES = {
-    "uid": ["uid", "user_id", "user", "person", "person_id", "device_id", "device", "agent_id", "id"],
-    "time": ["datetime", "timestamp", "time", "tracked_at", "date"],
-    "lat": ["lat", "latitude"],
-    "lon": ["lon", "lng", "long", "longitude"],
-    "place": ["place", "venue_id"],
-    "group": ["group"],
-}
 REQUIRED = ("uid", "time", "lat", "lon")
 OFFSET = r"\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)(?: \d{4})?$"
 # Such as EDT, or GMT+8, which parsers read in opposite ways.
@@ -31,9 +24,9 @@ EARLIEST, LATEST = 3e8, 5e9
 def read_fixes(path: Path, time_zone: str | None = None, recorded_in: str | None = None) -> pd.DataFrame:
     """`uid`, `time`, `lat`, `lon` and any `group`. A column `date` beside `time` is joined to it. `attrs["unplaced"]`
     counts the rows with no position, which are left out."""
-    sheet = open_sheet(path, [[TITLES[name] for name in REQUIRED]])
-    titles = {name: [*sheet.named(TITLES[name]), name][0] for name in REQUIRED}
-    found = take_columns(sheet, list(titles.values()), ["group", "date"])
+    sheet = open_sheet(path, [[aliases.FIXES[name] for name in REQUIRED]])
+    titles = {name: [*sheet.named(aliases.FIXES[name]), name][0] for name in REQUIRED}
+    found = take_columns(sheet, list(titles.values()), ["group", "date"], role="trajectories")
     cells = pd.DataFrame({name: found.cells[title] for name, title in titles.items()}).join(
         found.cells.filter(["group"])
     )

@@ -1,32 +1,27 @@
 """Tables of origins and destinations: observed flows, and costs."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
 from popflow.errors import Problems
-from popflow.inputs.sheets import HEADER_WITHIN_ROWS, open_sheet
-from popflow.inputs.tables import Table, look_whole, take_columns
+from popflow.inputs.sources import Source
+from popflow.inputs.tables import aliases
+from popflow.inputs.tables.columns import Table, look_whole, take_columns
+from popflow.inputs.tables.sheets import HEADER_WITHIN_ROWS, open_sheet
 
-TITLES = {
-    "origin": ["origin", "from", "origin_id", "orig", "source", "o"],
-    "destination": ["destination", "to", "destination_id", "dest", "target", "d"],
-    "flow": ["flow", "flows", "trips", "count", "migrants", "movers", "commuters", "value"],
-    "cost": ["cost", "time", "minutes", "travel_time", "duration", "distance", "value"],
-}
 TOTAL = r"(?i)(?:grand )?totals?(?: .*)?"
 
 
-def read_pairs(path: Path, value: str) -> pd.DataFrame:
+def read_pairs(path: Source, value: str) -> pd.DataFrame:
     """`origin`, `destination` and the `value` (flow or cost), from a row per pair or from a matrix with origins down.
 
     A pair whose value is marked missing, or like "<5", counts as unlisted.
     """
     names = ["origin", "destination", value]
-    sheet = open_sheet(path, [[TITLES[name] for name in names]])
+    sheet = open_sheet(path, [[aliases.PAIRS[name] for name in names]])
     width = max(map(len, sheet.rows[:HEADER_WITHIN_ROWS]))
-    is_list = len(sheet.named([title for name in names for title in TITLES[name]])) > 1 or width < 3
+    is_list = len(sheet.named([title for name in names for title in aliases.PAIRS[name]])) > 1 or width < 3
     at = next((at for at, row in enumerate(sheet.rows) if sum(map(bool, row[1:])) >= width - 1), sheet.at)
     across, below = [title.strip() for title in sheet.rows[at][1:]], list(enumerate(sheet.rows, start=1))[at + 1 :]
     # Three columns under unknown titles are more likely a list.
@@ -38,9 +33,11 @@ def read_pairs(path: Path, value: str) -> pd.DataFrame:
         ]
         listed = pd.DataFrame(cells, columns=["row", *names]).astype(dict.fromkeys(names, "str"))
         return _checked(Table(path, listed[names], names, listed.row), value, sheet.reading)
-    titles = [[*sheet.named(TITLES[name]), name][0] for name in names]
+    titles = [[*sheet.named(aliases.PAIRS[name]), name][0] for name in names]
     return _checked(
-        Table(path, take_columns(sheet, titles).cells[titles].set_axis(names, axis=1), names), value, sheet.reading
+        Table(path, take_columns(sheet, titles, role=f"{value}s").cells[titles].set_axis(names, axis=1), names),
+        value,
+        sheet.reading,
     )
 
 

@@ -8,9 +8,9 @@ import pandas as pd
 from rapidfuzz import fuzz
 
 from popflow.errors import InputError, Problems, some, suggestion
-from popflow.inputs.headers import fold
-from popflow.inputs.ids import match_ids
 from popflow.inputs.names import words_of
+from popflow.inputs.tables.headers import fold
+from popflow.inputs.tables.ids import match_ids
 
 
 @dataclass(frozen=True)

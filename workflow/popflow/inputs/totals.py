@@ -1,13 +1,13 @@
 """Future totals that a user gives for the country or its regions."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
 
 from popflow.errors import InputError, suggestion
-from popflow.inputs.headers import fold
-from popflow.inputs.tables import read_table
+from popflow.inputs.sources import Source
+from popflow.inputs.tables.columns import read_table
+from popflow.inputs.tables.headers import fold
 
 COUNTRY = ""
 # The ids in results of the whole country, and of the localities that have no region.
@@ -15,10 +15,10 @@ COUNTRY_ID, UNNAMED_REGION = "country", "No region"
 FURTHEST_YEARS = 150
 
 
-def read_totals(path: Path, regions: Sequence[str], last_census: int, region_column: str = "region") -> pd.DataFrame:
+def read_totals(path: Source, regions: Sequence[str], last_census: int, region_column: str = "region") -> pd.DataFrame:
     """`region, year, population` on 1 July, from the last census's year on. The country's region is empty."""
     regions = list(filter(None, dict.fromkeys(regions)))
-    table = read_table(path, ["year", "population"], ["region", region_column])
+    table = read_table(path, ["year", "population"], ["region", region_column], role="control totals")
     table = table.where(table.has_digits(["year", "population"]))
     spelt = {"country": COUNTRY, "wholecountry": COUNTRY, "total": COUNTRY, COUNTRY: COUNTRY} | {
         fold(region): region for region in regions

@@ -1,12 +1,12 @@
 """National birth and death rates."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 from popflow.errors import InputError
-from popflow.inputs.tables import read_table
+from popflow.inputs.account import say
+from popflow.inputs.sources import Source
+from popflow.inputs.tables.columns import read_table
 
 COLUMNS = {"births": "births_per_1000", "deaths": "deaths_per_1000"}
 HIGHEST_PER_1000 = 200
@@ -15,9 +15,9 @@ STALE_YEARS = 10
 NO_RATES = pd.DataFrame({name: np.empty(0) for name in COLUMNS}, index=pd.Index([], dtype=int, name="year"))
 
 
-def read_vital_rates(path: Path, last_census: int | None = None) -> pd.DataFrame:
+def read_vital_rates(path: Source, last_census: int | None = None) -> pd.DataFrame:
     """Births and deaths per person and year, indexed by calendar year. Years that lack either rate are left out."""
-    table = read_table(path, ["year", *COLUMNS.values()])
+    table = read_table(path, ["year", *COLUMNS.values()], role="vital rates")
     table = table.where(table.has_digits(list(COLUMNS.values())) & table.has_digits(["year"]))
     years = table.years()
     table.refuse_repeats(years, "year")
@@ -36,6 +36,7 @@ def read_vital_rates(path: Path, last_census: int | None = None) -> pd.DataFrame
         raise InputError(
             f"{path}: the rates end in {rates.index[-1]}, too long before the census of {last_census}. Add later years."
         )
+    say(path, f"Rates for {len(rates)} of the years from {rates.index[0]} to {rates.index[-1]}.")
     return rates / 1000
 
 

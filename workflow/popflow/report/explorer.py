@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from popflow.forecast.census_gaps import Gaps
-from popflow.inputs.census import Censuses
+from popflow.inputs.census.censuses import Censuses
 from popflow.inputs.names import ABBREVIATIONS, KINDS, words_of
 from popflow.inputs.totals import COUNTRY_ID, UNNAMED_REGION
 from popflow.report.style import ERRORS, GROWTH, class_edges
 from popflow.report.verdicts import errors_by_backtest
+from popflow.study.gaps import Gaps
 
 SERIES = ["population", "low80", "high80", "low95", "high95"]
 PARTNERS = 6

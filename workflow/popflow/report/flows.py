@@ -9,14 +9,44 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from popflow.flows.catalogue import NETWORKS
-from popflow.flows.scores import Comparison, bin_costs
-from popflow.flows.study import Trial
+from popflow.flows.catalogue import LAWS
+from popflow.flows.evaluation.scores import Comparison, bin_costs
+from popflow.flows.evaluation.study import FlowStudy
+from popflow.flows.evaluation.trials import Trial
 from popflow.report.atlas import Atlas
+from popflow.report.notes import SIMULATED, flow_notes, write_notes
+from popflow.report.package import describe
+from popflow.report.pages import write_page
 from popflow.report.style import COLOURS, GREY, MARKERS, STYLE, WIDTH_INCHES, save, sheet
+from popflow.report.tables import publish
+from popflow.study.files import Settings
 
 SPLITS = {"held-out": "held-out origins", "transfer": "transfer", "train": "training origins"}
 LINES_MAPPED = 1200
+
+
+def publish_flow_results(
+    paths: Mapping[str, Path],
+    study: FlowStudy,
+    batches: Sequence[Mapping[str, Trial]],
+    sources: Mapping[str, Path],
+    settings: Settings,
+) -> None:
+    """The flow models' tables, figures, notes and page."""
+    trials, caveat = [item for batch in batches for item in batch.items()], SIMULATED if settings["simulated"] else ""
+    scores, coefficients = flow_tables(trials, settings["flows"]["models"], caveat)
+    publish(scores, paths["scores"])
+    publish(coefficients, paths["coefficients"])
+    held_out = {name: trial.comparisons["held-out"] for name, trial in trials if "held-out" in trial.comparisons}
+    unit = "Distance (km)" if study.costs is None else "Cost (in the units of the study's table)"
+    draw_flow_figures(paths, scores, held_out, unit, caveat)
+    summary, ranking = study.summary(), ranked(scores)
+    notes = flow_notes(settings, summary, scores)
+    write_notes(notes, paths["notes"])
+    best, atlas = best_of(ranking), Atlas(study.zones, settings["boundaries"]["publish_gadm"])
+    flow_map = flow_map_data(held_out[best], study.zones, study.destinations, atlas)
+    shown = {"ranking": ranking, "best": best, "summary": summary, "atlas": atlas, "flow_map": flow_map}
+    write_page(paths["page"], list(paths.values()), describe(sources, settings, notes), **shown)
 
 
 def flow_tables(
@@ -26,7 +56,7 @@ def flow_tables(
     rows, coefficients = [], [pd.DataFrame(columns=["model", "parameter", "estimate", "se", "robust_se"])]
     for name, trial in trials:
         recipe = models.get(name, {"law": "radiation", "constraint": "none", "estimator": "", "censored": False})
-        estimator = "" if recipe["law"] in NETWORKS else "censored " * recipe["censored"] + recipe["estimator"]
+        estimator = "" if LAWS[recipe["law"]].is_network else "censored " * recipe["censored"] + recipe["estimator"]
         described = {
             "model": name,
             **recipe,

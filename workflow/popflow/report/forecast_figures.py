@@ -11,11 +11,11 @@ from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from popflow.forecast.census_gaps import Gaps
-from popflow.forecast.placebo import DETECTED
 from popflow.inputs.totals import COUNTRY_ID
+from popflow.migration.placebo import DETECTED
 from popflow.report import verdicts
 from popflow.report.atlas import Atlas
+from popflow.report.notes import SIMULATED, amenity_caveat
 from popflow.report.style import (
     COLOURS,
     ERRORS,
@@ -29,18 +29,17 @@ from popflow.report.style import (
     save,
     sheet,
 )
+from popflow.study.base_period import latest_base_period
+from popflow.study.gaps import Gaps
+from popflow.study.study import Study
 
+ON_AMENITIES = ("pull_weights", "backcast_fits", "mapping")
 NO_BACKTEST = "No backtest: that needs three comparable censuses."
 
 
-def draw_figures(
-    paths: Mapping[str, Path],
-    tables: Mapping[str, pd.DataFrame],
-    gaps: Gaps,
-    atlas: Atlas,
-    caveats: Mapping[str, str],
-) -> None:
-    """`tables` are the published ones by name. `caveats` has one for `all` figures and one for those on `amenities`."""
+def draw_figures(paths: Mapping[str, Path], tables: Mapping[str, pd.DataFrame], study: Study) -> None:
+    """`tables` are the published ones by name."""
+    gaps, atlas = latest_base_period(study).gaps, Atlas(study.shapes, study.settings["boundaries"]["publish_gadm"])
     headline, ids = verdicts.headline_scores(tables["scores"]), gaps.censuses.counts.index
     drawings = {
         "country": lambda: country(tables["regions"], gaps),
@@ -54,11 +53,8 @@ def draw_figures(
     }
     with matplotlib.rc_context(STYLE):
         for name, path in paths.items():
-            save(
-                drawings[name](),
-                path,
-                caveats["amenities" if name in ("pull_weights", "backcast_fits", "mapping") else "all"],
-            )
+            caveat = SIMULATED if study.settings["simulated"] else ""
+            save(drawings[name](), path, amenity_caveat(study.settings) if name in ON_AMENITIES else caveat)
 
 
 def country(regions: pd.DataFrame, gaps: Gaps) -> Figure:

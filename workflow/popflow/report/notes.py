@@ -1,13 +1,19 @@
 """What a reader must know before trusting a study's figures."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from popflow.errors import some
 from popflow.inputs.totals import COUNTRY_ID
-from popflow.settings import uses_amenities
+from popflow.replication.censuses import paper_censuses
+from popflow.study.settings import uses_amenities
+from popflow.study.study import Study
+
+if TYPE_CHECKING:
+    from popflow.migration.accounts import Accounts
 
 SIMULATED = "Simulated data: no figure describes a real place."
 PAPER_PROTOCOL = (
@@ -20,16 +26,40 @@ LATER_AMENITIES = (
 )
 
 
-def census_notes(settings: Mapping[str, Any], rows: pd.DataFrame, summary: Mapping[str, Any]) -> list[str]:
-    """`rows` tell what became of each row of the census. `summary` has the dates `used` and `assumed`, and `points`."""
+def study_notes(
+    study: Study,
+    calibration: Mapping[str, Any],
+    flagged: pd.DataFrame,
+    accounts: "Accounts",
+    weights: pd.DataFrame,
+    coverage: pd.DataFrame | None,
+) -> list[str]:
+    """Every note on a forecast. `weights` is the published table, and `coverage` that of the amenities' mapping."""
+    return [
+        *census_notes(study),
+        *input_notes(study),
+        *([] if study.amenities is None else coverage_notes(coverage, study.amenities.tally.date)),
+        *forecast_notes(study, calibration, flagged, accounts.components),
+        *kernel_notes(accounts.kernel_errors.tolist()),
+        *model_notes(weights),
+    ]
+
+
+def write_notes(notes: Sequence[str], path: Path | str) -> None:
+    Path(path).write_text("\n\n".join(notes) + "\n", encoding="utf-8")
+
+
+def census_notes(study: Study) -> list[str]:
+    assert study.reading is not None
+    settings, reading, rows = study.settings, study.reading, study.reading.rows
     notes = [SIMULATED] if settings["simulated"] else []
     if not settings["census"]["dates"]:
         notes.append(
             f"The study lists no census.dates, so every year was taken: "
-            f"{', '.join(summary['used'])}."
+            f"{', '.join(reading.dates)}."
             + (
-                f" The file gives no day for {len(summary['assumed'])} of them, so 1 July stands in."
-                if summary["assumed"]
+                f" The file gives no day for {len(reading.assumed)} of them, so 1 July stands in."
+                if reading.assumed
                 else ""
             )
         )
@@ -53,15 +83,16 @@ def census_notes(settings: Mapping[str, Any], rows: pd.DataFrame, summary: Mappi
             "Earlier censuses are recast on today's boundaries. A place is not scored in a backtest during which it "
             "was split."
         )
-    if summary.get("rests") is not None:
+    if study.towns is not None:
+        rests = study.censuses.counts[study.towns.is_rest].iloc[:, -1]
         notes.append(
-            f"Villages add up to their town's forecast (towns.csv). In {summary['rests']:,} towns those listed are "
-            f'incomplete, so a "rest of" the town holds the other {summary["rest_people"]:,.0f} people. Rests are not '
+            f"Villages add up to their town's forecast (towns.csv). In {len(rests):,} towns those listed are "
+            f'incomplete, so a "rest of" the town holds the other {rests.sum():,.0f} people. Rests are not '
             "scored. A village left blank is taken to be empty if the others hold all the town's people."
         )
-    if summary["points"]:
+    if reading.has_points:
         notes.append("The study has points in place of polygons, so a locality's land is taken to be a disc.")
-    if not settings["models"]:
+    if not settings["models"] or paper_censuses(study) is None:
         notes.append("The paper's experiment was not run: it needs vital rates and three comparable census.dates.")
     return notes
 
@@ -80,8 +111,8 @@ def coverage_notes(coverage: pd.DataFrame, day: str) -> list[str]:
     ]
 
 
-def input_notes(settings: Mapping[str, Any], rates: pd.DataFrame, counted: Mapping[str, Any] | None) -> list[str]:
-    """`counted` is the tally of the amenity count, with its `date` and `census`."""
+def input_notes(study: Study) -> list[str]:
+    settings, rates = study.settings, study.rates
     notes = [
         f"Vital rates are known for {len(rates)} of the years from {rates.index[0]} to {rates.index[-1]}."
         if len(rates)
@@ -92,46 +123,51 @@ def input_notes(settings: Mapping[str, Any], rates: pd.DataFrame, counted: Mappi
         notes.append("Local births and deaths are used. Localities without any have the country's rates.")
     if settings["forecast"]["totals"]:
         notes.append("The forecast is scaled to totals that the study gives. The backtests are not.")
-    if counted is None:
+    if study.amenities is None:
         return [*notes, "The study has no amenity file, so no model uses amenities."]
+    counted = study.amenities.tally
     notes.append(
-        f"Amenities are those of {counted['date']}, paired with the census of {counted['census']}. "
-        f"{counted['inside']:,} lie inside a locality and {counted['snapped']:,} were snapped to one. Left out: "
-        f"{counted['outside']:,} further than {settings['amenities']['snap_m']:g} m from any, and "
-        f"{counted['without_position']:,} with no position. {counted['empty']:,} localities have none."
+        f"Amenities are those of {counted.date}, paired with the census of {counted.census}. "
+        f"{counted.inside:,} lie inside a locality and {counted.snapped:,} were snapped to one. Left out: "
+        f"{counted.outside:,} further than {settings['amenities']['snap_m']:g} m from any, and "
+        f"{counted.without_position:,} with no position. {counted.empty:,} localities have none."
     )
     notes += [] if settings["simulated"] else ["Map data © OpenStreetMap contributors (ODbL)."]
     return [*notes, *filter(None, [settings["amenities"]["note"]])]
 
 
-def forecast_notes(summary: Mapping[str, Any], components: pd.DataFrame, gross_rate: float) -> list[str]:
-    """`summary` has the headline model's `weights`, the counts `flagged`, and whether it had `backtests`."""
+def forecast_notes(
+    study: Study, calibration: Mapping[str, Any], flagged: pd.DataFrame, components: pd.DataFrame
+) -> list[str]:
+    gross_rate = study.settings["forecast"]["gross_migration_rate"]
+    merged, updated = flagged.name[flagged.kind == "merged"], study.partial_targets(study.censuses.years[-1])
     parts = components.residual, components.external, components.residual - components.external
     residual, external, uncarried = (part.abs().sum() / max(components.change.abs().sum(), 1e-9) for part in parts)
     unknown = "births, deaths, " * bool(components.births.isna().all())
-    weights = ", ".join(f"{name} {weight:.0%}" for name, weight in summary["weights"].items() if weight >= 0.005)
-    return [
+    weights = ", ".join(f"{name} {weight:.0%}" for name, weight in calibration["weights"].items() if weight >= 0.005)
+    notes = [
         f"The forecast is of total population, with no ages. Its members weigh: {weights}.",
         "Its intervals come from the errors of its backtests."
-        if summary["backtests"]
+        if calibration["errors"]["from_backtests"]
         else "Its intervals have a default width, not a measured one: there was too little to backtest.",
         f"Flows are modelled, not observed, and assume that {gross_rate:.1%} of people change locality each year. "
         f"Summed without signs, the residual in components.csv is {residual:.1%} of the change. On the same scale, "
         f"{unknown}international migration and census coverage are {external:.1%}, and migration that the flows could "
         f"not carry "
         f"is {uncarried:.1%}.",
-        f"Counts that break with their series or are missing (flagged_counts.csv): {summary['flagged']:,}.",
-        *[
-            f"{some(summary['merged'])} vanished from the censuses just as a neighbour gained as many people. That is "
-            "taken for a merger, so nobody is forecast there. If it is a gap, list the id in census.confirmed."
-        ]
-        * bool(summary["merged"]),
-        *[
-            f"The count of {some(summary['updated'])} covers only some localities. The forecast passes through their "
-            "counts, and the others move only as far as they share errors with them."
-        ]
-        * bool(summary["updated"]),
+        f"Counts that break with their series or are missing (flagged_counts.csv): {len(flagged):,}.",
     ]
+    if len(merged):
+        notes.append(
+            f"{some(merged)} vanished from the censuses just as a neighbour gained as many people. That is taken for a "
+            "merger, so nobody is forecast there. If it is a gap, list the id in census.confirmed."
+        )
+    if updated:
+        notes.append(
+            f"The count of {some(updated)} covers only some localities. The forecast passes through their counts, and "
+            "the others move only as far as they share errors with them."
+        )
+    return notes
 
 
 def kernel_notes(errors: Sequence[float]) -> list[str]:

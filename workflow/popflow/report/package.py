@@ -8,10 +8,10 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from popflow.inputs.downloads.sources import record_of
+from popflow.report.checksums import PACKAGE, sha256
 from popflow.report.dictionary import entry_of, fields_of
 from popflow.report.notes import SIMULATED
-from popflow.results_folder import PACKAGE, sha256
-from popflow.study_files import FILE_SETTINGS, downloads, files_of, simulated_roles
+from popflow.study.files import FILE_SETTINGS, downloads, files_of, simulated_roles
 
 LIBRARIES = (
     "popflow",
@@ -25,6 +25,14 @@ LIBRARIES = (
     "shapely",
     "osmium",
 )
+
+
+def write_package(package: Mapping[str, Any], results: Sequence[Path], path: Path) -> None:
+    """With the `results`, which lie in or under its folder, as its resources."""
+    listed = [result for result in sorted(results) if result.name != PACKAGE]
+    resources = [_resource(result, result.relative_to(path.parent)) for result in listed]
+    text = json.dumps({**package, "resources": resources}, indent=1, ensure_ascii=False)
+    path.write_text(text + "\n", encoding="utf-8")
 
 
 def describe(inputs: Mapping[str, Path], settings: Mapping[str, Any], notes: Sequence[str]) -> dict[str, Any]:
@@ -51,11 +59,6 @@ def describe_results(
     texts = [path.read_text(encoding="utf-8") for path in results if path.name.endswith("notes.txt")]
     notes = list(dict.fromkeys(note for text in texts for note in text.strip().split("\n\n")))
     return describe(inputs, settings, notes or [SIMULATED if settings["simulated"] else "Results of popflow."])
-
-
-def with_resources(package: Mapping[str, Any], folder: Path, results: Sequence[Path]) -> dict[str, Any]:
-    listed = [path for path in sorted(results) if path.name != PACKAGE]
-    return {**package, "resources": [_resource(path, path.relative_to(folder)) for path in listed]}
 
 
 def _origin(path: Path, role: str, settings: Mapping[str, Any]) -> dict[str, Any]:

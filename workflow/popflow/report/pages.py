@@ -39,8 +39,8 @@ def write_page(page: Path, results: Sequence[Path], package: Mapping[str, Any], 
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False, "ensure_ascii": False}
     templates.filters |= {
-        "number": _number,
-        "roughly": _roughly,
+        "number": verdicts.number,
+        "roughly": verdicts.roughly,
         "yaml": lambda value: yaml.safe_dump(value, sort_keys=False, allow_unicode=True),
     }
     templates.globals |= {"result": table, "image": image, "entry_of": entry_of, "asset": _asset, "verdicts": verdicts}
@@ -50,14 +50,3 @@ def write_page(page: Path, results: Sequence[Path], package: Mapping[str, Any], 
 
 def _asset(name: str) -> Markup:
     return Markup(files(__package__).joinpath("site", name).read_text(encoding="utf-8"))
-
-
-def _number(value: float, form: str = ".0f") -> str:
-    """With grouped digits and a real minus sign. `form` may start with + to sign every number."""
-    sign, digits = ("+", form[1:]) if form.startswith("+") else ("", form)
-    return "–" if pd.isna(value) else f"{value:{sign}z,{digits}}".replace("-", "−")
-
-
-def _roughly(people: float) -> str:
-    rounded = float(f"{people:.3g}")
-    return f"{rounded / 1e6:,g} million" if rounded >= 1e6 else _number(rounded)

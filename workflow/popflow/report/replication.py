@@ -1,17 +1,22 @@
 """The replication's tables and figures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib
 import pandas as pd
 
-from popflow.forecast.paper import statistics
-from popflow.forecast.paper.grid import BASELINE
+from popflow.replication import statistics
+from popflow.replication.censuses import replicated_censuses
+from popflow.replication.grid import BASELINE
 from popflow.report import replication_figures as draw
+from popflow.report.notes import amenity_caveat
+from popflow.report.package import describe, write_package
+from popflow.report.pages import write_page
 from popflow.report.style import STYLE, save
 from popflow.report.tables import publish
+from popflow.study.study import Study
 
 LABEL = (
     "The paper's protocol knows the forecast years' true vital rates, and may fit its backcast on the test census. "
@@ -20,25 +25,35 @@ LABEL = (
 
 
 @dataclass(frozen=True)
-class AmenityResults:
-    """The observed `counts` and the `population` paired with them, the backcast's `models`, and the `placebo` table."""
+class Experiments:
+    """The `errors` and `weights` of each batch of the grid, and the `sensitivity` to the start and the stopping rule.
 
-    counts: pd.DataFrame
-    population: pd.Series
-    models: pd.DataFrame
-    placebo: pd.DataFrame
+    A study with amenities also has the backcast's `models` and the `placebo` table.
+    """
+
+    batches: Sequence[tuple[pd.DataFrame, pd.DataFrame]]
+    sensitivity: pd.DataFrame
+    models: pd.DataFrame | None
+    placebo: pd.DataFrame | None
 
 
-def write_replication(
-    paths: Mapping[str, Path],
-    errors: pd.DataFrame,
-    weights: pd.DataFrame,
-    sensitivity: pd.DataFrame,
-    sizes: tuple[pd.Series, pd.Series],
-    amenities: AmenityResults | None,
-    caveat: str,
+def publish_replication(
+    outputs: Mapping[str, Path], study: Study, done: Experiments, sources: Mapping[str, Path]
 ) -> None:
-    """`sizes` are the base census's counts and the land areas. The `caveat` about the data goes on every figure."""
+    """The replication's tables and figures, and the `page` and the `package` that describe them."""
+    paths, caveat = (
+        {name: path for name, path in outputs.items() if name not in ("page", "package")},
+        amenity_caveat(study.settings),
+    )
+    _write_results(paths, study, done, caveat)
+    package = describe(sources, study.settings, list(filter(None, [caveat, LABEL])))
+    write_page(outputs["page"], list(paths.values()), package)
+    write_package(package, list(paths.values()), outputs["package"])
+
+
+def _write_results(paths: Mapping[str, Path], study: Study, done: Experiments, caveat: str) -> None:
+    errors, weights = (pd.concat(parts, ignore_index=True) for parts in zip(*done.batches, strict=True))
+    sensitivity, amenities = done.sensitivity, study.amenities
     # Every batch scores the baseline.
     models = statistics.summarise_errors(errors.drop_duplicates([*statistics.MODEL, "realisation"]))
     weights = statistics.summarise_weights(weights)
@@ -47,15 +62,14 @@ def write_replication(
     paper = models[models.grid == "paper"]
     with matplotlib.rc_context(STYLE):
         figures = {
-            "sizes": draw.sizes(*sizes),
+            "sizes": draw.sizes(study.censuses.counts[replicated_censuses(study).base], study.localities.area_km2),
             "errors": draw.errors_by_model(models),
             "stopping": draw.stopping(sensitivity, paper.mape[paper.features == BASELINE].item()),
         }
-        if amenities is not None:
-            found["paper"] |= statistics.amenity_findings(
-                amenities.models, amenities.counts, amenities.population.to_numpy()
-            )
-            tables |= {"placebo": amenities.placebo, "backcast_winners": amenities.models.query("chosen").dropna()}
+        if amenities is not None and done.models is not None:
+            population = study.censuses.filled()[amenities.tally.census].to_numpy()
+            found["paper"] |= statistics.amenity_findings(done.models, amenities.counts, population)
+            tables |= {"placebo": done.placebo, "backcast_winners": done.models.query("chosen").dropna()}
             shown = _shown_weights(weights[weights.grid == "paper"], paper)
             figures["amenity_distributions"] = draw.amenity_distributions(amenities.counts)
             figures["weights"] = draw.feature_weights(shown, list(shown.features.unique()))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from popflow.forecast.paper.grid import BASELINE
+from popflow.replication.grid import BASELINE
 from popflow.report.style import MARKERS
 
 GRID_TITLES = {"paper": "By the paper's protocol", "without-leaks": "Without its leaks"}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from popflow.inputs.tables.spreadsheets import GUARD, write_csv
 from popflow.report.dictionary import entry_of, fields_of
-from popflow.spreadsheets import GUARD, write_csv
 
 DECIMALS = 4
 TYPES = {

@@ -1,6 +1,7 @@
 """The tables and figures of the individual models' page."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import matplotlib
@@ -8,8 +9,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from popflow.report.notes import SIMULATED, trajectory_notes, write_notes
+from popflow.report.package import describe
+from popflow.report.pages import write_page
 from popflow.report.style import STYLE, save
-from popflow.trajectories.comparison import Outcome
+from popflow.report.tables import publish
+from popflow.study.files import Settings
+from popflow.trajectories.catalogue import GENERATORS
+from popflow.trajectories.cells import flows
+from popflow.trajectories.comparison import Outcome, Sample, describe_real
 
 HELD_OUT, TRAINING = "held-out people", "training people"
 # Each curve's axes, and which are logarithmic.
@@ -22,6 +30,33 @@ PANELS = {
     "visit_frequency": ("Rank of the place", "Share of a person's visits (%)", "xy"),
     "daily_rhythm": ("Hour of the day", "Visits (%)", ""),
 }
+
+
+def publish_trajectory_results(
+    paths: Mapping[str, Path],
+    sample: Sample,
+    batches: Sequence[Mapping[str, Outcome]],
+    sources: Mapping[str, Path],
+    settings: Settings,
+) -> None:
+    """The individual models' tables, simulated people, figures, notes and page."""
+    models, caveat = (
+        {name: each for batch in batches for name, each in batch.items()},
+        SIMULATED if settings["simulated"] else "",
+    )
+    real = {HELD_OUT: describe_real(sample.held_out, sample), TRAINING: describe_real(sample.training, sample)}
+    tables = trajectory_tables(models | real, caveat)
+    ranked = [name for name in tables["models"].model if name in models]
+    tables["people"] = pd.concat({name: models[name].people for name in ranked}, names=["model"]).reset_index("model")
+    tables["flows"] = flows(models[ranked[0]].people).assign(model=ranked[0])
+    tables["cells"] = sample.cells.reset_index()
+    for name, table in tables.items():
+        publish(table, paths[name])
+    draw_trajectory_figures(paths, models | real, ranked, caveat)
+    notes = trajectory_notes(settings, sample.facts, sample.cells, sample.held_out.uid.nunique())
+    write_notes(notes, paths["notes"])
+    shown = {"generators": GENERATORS, "guessing_bits": math.log2(len(sample.cells) - 1)}
+    write_page(paths["page"], list(paths.values()), describe(sources, settings, notes), **shown)
 
 
 def trajectory_tables(outcomes: Mapping[str, Outcome], caveat: str) -> dict[str, pd.DataFrame]:

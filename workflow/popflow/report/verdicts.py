@@ -61,3 +61,14 @@ def addition_sentences(added: pd.DataFrame) -> list[str]:
 
 def _names(rows: pd.DataFrame) -> pd.Series:
     return rows.launch.astype("str") + "\u00a0→\u00a0" + rows.target.astype("str")
+
+
+def number(value: float, form: str = ".0f") -> str:
+    """With grouped digits and a real minus sign. `form` may start with + to sign every number."""
+    sign, digits = ("+", form[1:]) if form.startswith("+") else ("", form)
+    return "–" if pd.isna(value) else f"{value:{sign}z,{digits}}".replace("-", "−")
+
+
+def roughly(people: float) -> str:
+    rounded = float(f"{people:.3g}")
+    return f"{rounded / 1e6:,g} million" if rounded >= 1e6 else number(rounded)

@@ -1,7 +1,6 @@
 """Individual mobility: visits, their measures, and models that simulate them."""
 
-from importlib import import_module
-from typing import Any
+from popflow import lazy_names
 
 _HOMES = {
     "stays": ["visits"],
@@ -16,11 +15,6 @@ _HOMES = {
     ],
     "model": ["MobilityModel"],
 }
-
-
-def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that reading the settings stays quick.
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__, {name: f"{__name__}.{module}:{name}" for module, names in _HOMES.items() for name in names}
+)

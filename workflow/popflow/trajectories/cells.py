@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from popflow.errors import InputError
-from popflow.geography.sphere import EARTH_RADIUS_KM, unit_vectors, wrap
+from popflow.geography.nearest import PlaceFinder
+from popflow.geography.sphere import EARTH_RADIUS_KM, wrap
 from popflow.trajectories.tracks import Tracks, tidy, tracks_of
 
 MOST_CELLS = 1500
@@ -44,7 +44,7 @@ def grid_cells(visits: pd.DataFrame, cell_m: float = 500, fewest_people: int = 5
 
 
 def nearest_places(lon: ArrayLike, lat: ArrayLike, places: pd.DataFrame) -> np.ndarray:
-    return KDTree(unit_vectors(places.lon, places.lat)).query(unit_vectors(lon, lat))[1]
+    return PlaceFinder(places.lon, places.lat).nearest(lon, lat)
 
 
 def on_places(tracks: Tracks, places: pd.DataFrame) -> Tracks:

@@ -1,6 +1,6 @@
 """Simulated people beside real ones whom the model has not seen."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,8 +11,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial.distance import jensenshannon
 
 from popflow.errors import InputError
-from popflow.inputs.ids import match_ids
+from popflow.inputs.tables.ids import match_ids
+from popflow.progress import progress_bar
 from popflow.trajectories import measures
+from popflow.trajectories.catalogue import GENERATORS
 from popflow.trajectories.cells import grid_cells, on_places
 from popflow.trajectories.model import MobilityModel
 from popflow.trajectories.tracks import DAY, HOUR, Tracks, hour_of_week, tracks_of
@@ -75,6 +77,16 @@ def with_friend_groups(visits: pd.DataFrame, friends: pd.DataFrame, seed: int) -
     return visits.assign(
         group=visits.uid.map({uid: at for at, circle in enumerate(largest) for uid in circle}).fillna(len(largest))
     )
+
+
+def try_models(sample: Sample, names: Sequence[str], settings: Mapping[str, Any], threads: int) -> dict[str, Outcome]:
+    outcomes, section, seed = {}, settings["trajectories"], settings["seed"]
+    for name in progress_bar(names, "Simulating people", unit="model"):
+        steps = {"steps": section["training_steps"]} if name in GENERATORS else {}
+        outcomes[name] = try_model(
+            MobilityModel(name, seed=seed, threads=threads, **steps), sample, section["people"], seed
+        )
+    return outcomes
 
 
 def try_model(model: MobilityModel, sample: Sample, people: int, seed: int) -> Outcome:

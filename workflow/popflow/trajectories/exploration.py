@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from popflow.flows.catalogue import LAWS
-from popflow.flows.fitting import FittedLaw, fit_law
+from popflow.flows.estimation.fitting import FittedLaw, fit_law
+from popflow.flows.laws.gravity import CUTOFF
+from popflow.flows.laws.opportunities import RADIATION
 from popflow.flows.pairs import Pairs
 from popflow.flows.zones import zones_of
 
@@ -54,15 +55,16 @@ def explore_by_law(kind: str, places: pd.DataFrame, moves: Moves | None, given: 
         False,
         1,
     )
+    law = RADIATION if name == "radiation" else CUTOFF
     rows, names = np.arange(len(places)), list(USUAL) * (name != "radiation")
     fixed = {each: given[each] for each in names if each in given} | held
     if moves is None:
-        fitted = FittedLaw(LAWS[name], pd.DataFrame({"estimate": pd.Series(USUAL | fixed, dtype=float)[names]}))
+        fitted = FittedLaw(law, pd.DataFrame({"estimate": pd.Series(USUAL | fixed, dtype=float)[names]}))
     else:
         observed = sparse.csr_array(
             (np.ones(len(moves.origin)), (moves.origin, moves.destination)), shape=(len(rows),) * 2
         )
-        fitted = fit_law(LAWS[name], pairs, observed, rows, fixed=fixed)
+        fitted = fit_law(law, pairs, observed, rows, fixed=fixed)
     weights = np.vstack(list(pairs.map(fitted.on(pairs), rows)))
     parameters = fitted.coefficients.estimate.drop(list(held)).to_dict()
     if kind != "social" or moves is None:

@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from popflow.flows.networks import one_thread
+from popflow.flows.learners.networks import one_thread
 from popflow.trajectories.encoding import WAIT_BINS, WIDTH, WINDOW, Batch, Encoding, Network, Reader, part_of
 from popflow.trajectories.plan import Crowd, Plan
 from popflow.trajectories.tracks import Tracks, hour_of_week

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from popflow.errors import InputError, some, suggestion
-from popflow.geography.places import indexed_by_id, located
+from popflow.inputs.tables.frames import indexed_by_id, located
 from popflow.trajectories.catalogue import EXPLORATIONS, GENERATORS, MODELS, RETURNS, TIMINGS, WALKERS
 from popflow.trajectories.cells import grid_cells, on_places
 from popflow.trajectories.exploration import USUAL

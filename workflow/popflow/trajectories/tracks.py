@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from popflow.errors import InputError, some
-from popflow.geography.places import located
-from popflow.inputs.fixes import REQUIRED, TITLES, local_times
-from popflow.inputs.headers import fold
+from popflow.inputs.fixes import REQUIRED, local_times
+from popflow.inputs.tables import aliases
+from popflow.inputs.tables.frames import located
+from popflow.inputs.tables.headers import fold
 
 HOUR, DAY, WEEK = 3600, 86_400, 604_800
 # Unix time starts on a Thursday.
@@ -54,7 +55,9 @@ def tidy(table: pd.DataFrame, time_zone: str | None = None, recorded_in: str | N
     """`uid, time, lat, lon` and any `place` or `group`, sorted, with one row for each person and moment."""
     table = located(table)
     spelt = {fold(str(column)): column for column in table.columns}
-    found = {name: [spelt[fold(title)] for title in titles if fold(title) in spelt] for name, titles in TITLES.items()}
+    found = {
+        name: [spelt[fold(title)] for title in titles if fold(title) in spelt] for name, titles in aliases.FIXES.items()
+    }
     if absent := [name for name in REQUIRED if not found[name]]:
         raise InputError(f"The table has no column {some(absent)}. It has {some(table.columns)}.")
     table = pd.DataFrame({name: table[columns[0]] for name, columns in found.items() if columns}, copy=False)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from popflow.forecast.base_period import BasePeriod
+from popflow.forecast.national import project_nation
+from popflow.study.base_period import BasePeriod
 
 BASE_YEARS = 10
 DAMPING = 0.8
@@ -21,7 +22,7 @@ def national_rates(base: BasePeriod, years: np.ndarray) -> np.ndarray:
 
 
 def constant_share(base: BasePeriod, years: np.ndarray) -> np.ndarray:
-    return base.scaled(no_change(base, years), years)
+    return project_nation(base).scale(no_change(base, years), years)
 
 
 def linear(base: BasePeriod, years: np.ndarray, cleaned: bool = False) -> np.ndarray:
@@ -38,17 +39,17 @@ def share_of_growth(base: BasePeriod, years: np.ndarray) -> np.ndarray:
     Shares mean nothing when that change turns round, or was a small difference of local gains and losses. The linear
     forecast is then scaled to the country instead.
     """
-    gains, ahead = _trend(base)[1], base.national.total(years) - base.jump_off.sum()
+    gains, ahead = _trend(base)[1], project_nation(base).total(years) - base.jump_off.sum()
     if abs(gains.sum()) <= 0.1 * np.abs(gains).sum():
-        return base.scaled(linear(base, years), years)
+        return project_nation(base).scale(linear(base, years), years)
     shared = _add(base, np.outer(gains / gains.sum(), ahead))
-    return base.scaled(np.where(ahead * gains.sum() > 0, shared, linear(base, years)), years)
+    return project_nation(base).scale(np.where(ahead * gains.sum() > 0, shared, linear(base, years)), years)
 
 
 def damped_share(base: BasePeriod, years: np.ndarray) -> np.ndarray:
     """The trend in each locality's log share, fading by a fifth a year."""
     effective = DAMPING * (1 - DAMPING**years) / (1 - DAMPING)
-    return base.scaled(exponential(base, effective), years)
+    return project_nation(base).scale(exponential(base, effective), years)
 
 
 def wilson(base: BasePeriod, years: np.ndarray) -> np.ndarray:
@@ -58,9 +59,9 @@ def wilson(base: BasePeriod, years: np.ndarray) -> np.ndarray:
     """
     growing = _trend(base)[0][:, None] > 0
     change = np.where(growing, linear(base, years), exponential(base, years)) - base.jump_off[:, None]
-    missing = base.national.total(years) - base.jump_off.sum() - change.sum(axis=0)
+    missing = project_nation(base).total(years) - base.jump_off.sum() - change.sum(axis=0)
     change += np.abs(change) * missing / np.maximum(np.abs(change).sum(axis=0), 1e-9)
-    return (constant_share(base, years) + base.scaled(_add(base, change), years)) / 2
+    return (constant_share(base, years) + project_nation(base).scale(_add(base, change), years)) / 2
 
 
 def _trend(base: BasePeriod, cleaned: bool = False) -> tuple[np.ndarray, np.ndarray]:

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from popflow.forecast.base_period import BasePeriod
 from popflow.forecast.members import Forecast
 from popflow.forecast.members.pooled import HALF_LIFE, around, pooled_with
-from popflow.inputs.ids import match_ids
+from popflow.inputs.tables.ids import match_ids
+from popflow.study.base_period import BasePeriod
 
 
 def fit(base: BasePeriod) -> Forecast:

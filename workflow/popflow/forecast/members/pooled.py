@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from popflow.forecast.base_period import BasePeriod
 from popflow.forecast.members import Forecast
-from popflow.forecast.robust import median
+from popflow.forecast.national import project_nation
+from popflow.study.base_period import BasePeriod
+from popflow.study.robust import median
 
 NEIGHBOURS = 10
 HALF_LIFE = 20
@@ -25,7 +26,7 @@ def faded(years: np.ndarray) -> np.ndarray:
 
 def grow(base: BasePeriod, change: np.ndarray, years: np.ndarray) -> np.ndarray:
     """The forecast in which log shares change by this much, localities × years."""
-    return base.scaled(base.jump_off[:, None] * np.exp(change), years)
+    return project_nation(base).scale(base.jump_off[:, None] * np.exp(change), years)
 
 
 def at_fading_rate(base: BasePeriod, rate: np.ndarray) -> Forecast:

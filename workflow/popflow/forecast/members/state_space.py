@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy.optimize import minimize
 
-from popflow.forecast.base_period import BasePeriod
 from popflow.forecast.members import Forecast
 from popflow.forecast.members.pooled import around, faded, grow
-from popflow.forecast.robust import by_size, huber_fit
+from popflow.study.base_period import BasePeriod
+from popflow.study.robust import by_size, huber_fit
 
 # The trend's memory in years; then the standard deviations of the trend, of a year's walk and of a count.
 PRIOR = np.log([20, 0.008, 0.008, 0.01])

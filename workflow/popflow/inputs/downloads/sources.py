@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 
@@ -17,8 +17,7 @@ class Source:
 
     def load(self) -> Callable[..., Any]:
         # Reading the settings must not import the clients' libraries.
-        module, function = self.client.split(":")
-        return getattr(import_module(f"{__package__}.{module}"), function)
+        return resolve_name(f"{__package__}.{self.client}")
 
 
 BOUNDARIES = {

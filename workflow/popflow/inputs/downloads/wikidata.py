@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 import pandas as pd
 
 from popflow.errors import InputError
-from popflow.inputs.boundaries import parents_of
+from popflow.inputs.boundaries.layers import parents_of
 from popflow.inputs.downloads.cache import Cache
 from popflow.inputs.names import parse_name
 

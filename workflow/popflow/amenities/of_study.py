@@ -1,0 +1,66 @@
+"""A study's amenities, from its OpenStreetMap file to their counts by locality."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import geopandas as gpd
+import pandas as pd
+
+from popflow.amenities.backcast import Backcast, backcast_tuning, fit_backcast
+from popflow.amenities.counting import count_amenities
+from popflow.amenities.osm.extraction import History, moment_of
+from popflow.amenities.vocabulary import read_vocabulary, tags_of
+from popflow.errors import InputError
+from popflow.geography.residents import Catchments, catchment_shares
+from popflow.inputs.census.censuses import decimal_year
+from popflow.study.files import VOCABULARY
+from popflow.study.study import Amenities, AmenityTally, Study
+
+
+def extract_points(
+    osm: Path, vocabulary: pd.DataFrame, day: str | None, threads: int, progress: bool = False
+) -> tuple[gpd.GeoDataFrame, gpd.GeoDataFrame]:
+    """The vocabulary's objects on the day, and those of that day and of each year of a history."""
+    history, moment = History(osm, tags_of(vocabulary), threads=threads, progress=progress), moment_of(day)
+    points = history.on(moment)
+    if points.empty:
+        raise InputError(f"{osm} has none of the vocabulary's tags on that date. Check amenities.date.")
+    if points.attrs["date"] is None:
+        raise InputError(f"{osm} has no timestamps. Set amenities.date to the day that it describes.")
+    return points, history.on_each([moment, *history.yearly()])
+
+
+def count_in_localities(
+    study: Study, points: gpd.GeoDataFrame, vocabulary: pd.DataFrame, catchments: Catchments
+) -> Amenities:
+    section, day = study.settings["amenities"], points.attrs["date"]
+    counts, fates = count_amenities(points, vocabulary, study.shapes, section["snap_m"])
+    if not fates["inside"]:
+        raise InputError("No amenity lies in any locality. Check that amenities.file covers the boundaries.")
+    time = decimal_year(date.fromisoformat(day))
+    census = section["census"] or study.censuses.nearest(time)
+    tally = AmenityTally(date=day, census=census, empty=int((counts.sum(axis=1) == 0).sum()), **fates)
+    return Amenities(counts, time, float(study.censuses.times[census]), catchments, tally)
+
+
+def measure_catchments(study: Study) -> Catchments:
+    shares = catchment_shares(study.shapes, study.settings["backcast"]["radii_km"])
+    return Catchments.from_table(shares, len(study.localities))
+
+
+def with_amenities(study: Study, threads: int) -> Study:
+    """The study with the amenities of its OpenStreetMap file: the steps above, which the workflow runs as rules."""
+    vocabulary = read_vocabulary(study.files.get("vocabulary", VOCABULARY))
+    points, _ = extract_points(study.files["amenities"], vocabulary, study.settings["amenities"]["date"], threads)
+    return replace(study, amenities=count_in_localities(study, points, vocabulary, measure_catchments(study)))
+
+
+def tune_backcast(study: Study, threads: int, progress: bool = False) -> tuple[Backcast, pd.DataFrame]:
+    """The backcast of the paper's experiment, fitted on the amenities' own census, and each regressor's score."""
+    assert study.amenities is not None
+    amenities, year, tuning = study.amenities, study.amenities.tally.census, backcast_tuning(study.settings)
+    population = study.censuses.until(year).filled()[year].to_numpy()
+    return fit_backcast(
+        amenities.counts, population, amenities.catchments, **tuning, threads=threads, progress=progress
+    )

@@ -1,0 +1,1 @@
+"""Fitting a closed-form law."""

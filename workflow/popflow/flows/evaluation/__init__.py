@@ -1,0 +1,1 @@
+"""Scoring models on observed flows that they have not seen."""

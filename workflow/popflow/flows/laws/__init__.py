@@ -1,0 +1,1 @@
+"""The closed-form laws of flows."""

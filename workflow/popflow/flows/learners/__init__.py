@@ -1,0 +1,1 @@
+"""The models that learn their own form: two networks and a search for formulas."""

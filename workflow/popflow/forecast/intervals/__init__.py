@@ -1,0 +1,1 @@
+"""The forecast's errors, and the intervals that follow from them."""

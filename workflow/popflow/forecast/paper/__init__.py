@@ -1,1 +1,0 @@
-"""The paper's experiment, with the leaks that it has."""

@@ -1,0 +1,1 @@
+"""Boundaries, from map layers and tables of points."""

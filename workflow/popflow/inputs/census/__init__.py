@@ -1,0 +1,1 @@
+"""Censuses: read, joined to the boundaries and recast on today's localities."""

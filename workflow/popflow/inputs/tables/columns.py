@@ -1,0 +1,229 @@
+"""A table's columns as text and as numbers, with every fault named by its row."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from popflow.errors import InputError, Problems, refuse, some
+from popflow.inputs.account import say_columns
+from popflow.inputs.sources import Source
+from popflow.inputs.tables.headers import NOTE_MARK, fold, positions
+from popflow.inputs.tables.sheets import Sheet, open_sheet
+
+MISSING = {
+    "",
+    "-",
+    "--",
+    "–",
+    "—",
+    "−",
+    ".",
+    "..",
+    "...",
+    "…",
+    ":",
+    "x",
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+}
+GROUPED_DIGITS = r"-?[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:\.\d{3})+)"
+PLAIN_NUMBER = r"-?[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?"
+SOURCE_LINE = re.compile(r"(?i)\s*(?:(?:sources?|notes?)\s*:|`)")
+FOOTNOTE = re.compile(r"\s*(?:[*#†¹²³⁴⁵⁶⁷⁸⁹]|\(?\w{1,2}[)/] )")
+BOTH_SEXES = {"total", "bothsexes", "both", "all", "persons", "t"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """The wanted columns of a file as text, indexed by the row numbers that a spreadsheet shows."""
+
+    path: Source
+    cells: pd.DataFrame
+    header: Sequence[str]
+    # Where several cells came from one row of the file, that row for each.
+    file_rows: pd.Series | None = None
+
+    def refuse(self, rows: Iterable[int], fault: str | Callable[[int], str]) -> None:
+        refuse(
+            f"{self.path}, row {self._number(row)}: {fault if isinstance(fault, str) else fault(row)}" for row in rows
+        )
+
+    def where(self, keep: pd.Series) -> "Table":
+        return Table(self.path, self.cells[keep], self.header, self.file_rows)
+
+    def has_digits(self, columns: Sequence[str]) -> pd.Series:
+        """Which rows hold a figure in any of these columns, as footnotes and rows of units do not."""
+        return self.cells[list(columns)].apply(lambda column: column.str.contains(r"\d")).any(axis=1).astype(bool)
+
+    def numbers(self, column: str, *, whole: bool, signed: bool = False, problems: Problems | None = None) -> pd.Series:
+        """A column as floats, NaN where it is marked missing.
+
+        "1,234" and "1.234" are thousands in a column of whole things, such as people, and decimals in any other.
+        Given `problems`, faulty cells are noted there and read as missing.
+        """
+        cells = text = self.cells[column]
+        if cells.str.fullmatch(PLAIN_NUMBER).all():
+            values = cells.astype("float64[pyarrow]").astype(float)
+        else:
+            # Marks go first: normalising would make a raised 1 the number's last digit.
+            text = (
+                cells.str.replace(r"^\(([\d.,]+)\)$", r"-\1", regex=True)
+                .str.replace(NOTE_MARK, "", regex=True)
+                .str.replace(r"(\d) ?[a-z]$", r"\1", regex=True)
+            )
+            values = pd.to_numeric(self._plain(column, text, whole), errors="coerce").astype(float)
+        unread = text[~np.isfinite(values)]
+        wrong = unread.index[~unread.str.casefold().isin(MISSING)].union(cells.index[(values < 0) & (not signed)])
+        with problems.noted() if problems else nullcontext():
+            self.refuse(
+                wrong,
+                lambda row: (
+                    (
+                        f"{cells[row]} in column {column} is negative."
+                        if values[row] < 0
+                        else f'"{cells[row]}" in column {column} is not a number.'
+                    )
+                    + " Correct it or leave it empty."
+                ),
+            )
+        return values.mask(values.index.isin(wrong))
+
+    def years(self) -> pd.Series:
+        years = self.numbers("year", whole=True)
+        wrong = years.index[~years.isin(range(1000, 3000))]
+        self.refuse(wrong, lambda row: f'"{self.cells.year[row]}" is not a year. Write it like 2015.')
+        return years.astype(int)
+
+    def refuse_repeats(self, keys: pd.Series, what: str) -> None:
+        again = keys[keys.duplicated()]
+        first = {key: row for row, key in keys[keys.isin(again) & ~keys.duplicated()].items()}
+        self.refuse(
+            again.index,
+            lambda row: f"duplicate {what} {again[row]}, already in row {first[again[row]]}. Keep one row for each.",
+        )
+
+    def _number(self, row: int) -> int:
+        return row if self.file_rows is None else self.file_rows[row]
+
+    def _plain(self, column: str, text: pd.Series, whole: bool) -> pd.Series:
+        text = text.str.normalize("NFKC").str.replace("−", "-")
+        text = text.str.replace("[ '\u2019](\\d{3})", r"\1", regex=True)
+        if whole:
+            grouped = text.str.fullmatch(GROUPED_DIGITS)
+            self._refuse_mixed_marks(column, text, grouped)
+            text = text.mask(grouped, text.str.replace(r"[.,]", "", regex=True))
+        # Of two different marks the last is the decimal one.
+        both = text.str.contains(r",.*\.|\..*,")
+        text = text.mask(both, text[both].str.replace(r",(?=.*\.)|\.(?=.*,)", "", regex=True))
+        return text.str.replace(",", ".")
+
+    def _refuse_mixed_marks(self, column: str, text: pd.Series, grouped: pd.Series) -> None:
+        for mark in ".,":
+            thousands = text.str.contains(mark, regex=False) & grouped
+            decimal = text.str.fullmatch(rf"-?\d+[{mark}]\d*[1-9]\d*") & ~grouped
+            if decimal.any() and thousands.any():
+                row, other = thousands.idxmax(), decimal.idxmax()
+                raise InputError(
+                    f'{self.path}, row {row}: "{text[row]}" in column {column} may be thousands or a decimal, like '
+                    f'"{text[other]}" in row {other}. Write whole numbers.'
+                )
+
+
+def look_whole(texts: pd.Series) -> bool:
+    """False if some figure has a decimal part that cannot be a group of thousands, as estimates do."""
+    return not texts.str.fullmatch(r"\d*[.,](?:\d{1,2}|\d{4,})|(?:0|\d{4,})[.,]\d{3}").any()
+
+
+def read_table(path: Source, required: Sequence[str], optional: Sequence[str] = (), *, role: str = "") -> Table:
+    """Read the named columns of a CSV file or workbook, whatever their order, letter case or separator."""
+    return take_columns(open_sheet(path, [[[name] for name in required]]), required, optional, role=role)
+
+
+def take_columns(
+    sheet: Sheet, required: Sequence[str], optional: Sequence[str] = (), *, role: str = "", may_be_empty: bool = False
+) -> Table:
+    """`role` says what the table is, in the account of how the inputs were understood."""
+    path, header = sheet.path, sheet.header
+    if absent := [f'"{name}"' for name in required if not positions(header, name)]:
+        raise InputError(
+            f"{path}: no column {some(absent)}. Row {sheet.at + 1} has: {some(filter(None, header), 30)}. "
+            "Add the column, or correct its name in the file or the study."
+        )
+    places = {name: _position(sheet, name) for name in sheet.named([*required, *optional])}
+    if role:
+        say_columns(path, role, [header[at] for at in sorted(places.values())], header)
+    body = _body(sheet)
+    columns = {name: [row[at] if at < len(row) else "" for row in body.values()] for name, at in places.items()}
+    cells = pd.DataFrame(columns, index=np.fromiter(body, int), dtype="str").apply(_clean)
+    cells = cells[(cells != "").any(axis=1)]
+    if cells.empty and not may_be_empty:
+        raise InputError(f"{path}: no rows below the header. Export the table again.")
+    return Table(path, cells, header)
+
+
+def _clean(column: pd.Series) -> pd.Series:
+    unusual = ~column.str.fullmatch(r"(?:[!-~]+(?: [!-~]+)*)?")
+    tidy = column[unusual].str.normalize("NFC").map(lambda cell: " ".join(re.sub("[\0\u200b]", "", cell).split()))
+    return column.mask(unusual, tidy.astype("str"))
+
+
+def _body(sheet: Sheet) -> dict[int, list[str]]:
+    """The rows below the header by number, without footnotes or repeats of the header."""
+    width, titles = len(sheet.header), sheet.rows[sheet.at]
+    named_width = max(at + 1 for at, cell in enumerate(titles) if cell.strip())
+    body, ragged = {}, []
+    for number, row in enumerate(sheet.rows[sheet.at + 1 :], start=sheet.at + 2):
+        if not row or row == titles or SOURCE_LINE.match(row[0]):
+            continue
+        uneven = len(row) != width and any(map(str.strip, row[1:] if len(row) < named_width else row[width:]))
+        if FOOTNOTE.match(row[0]) and (uneven or not any(row[1:])):
+            continue
+        if number < sheet.at + 4 and _numbers_the_columns(row):
+            continue
+        body[number] = row
+        ragged += [number] if uneven else []
+    # Prose after the last row is a footnote, whatever separators it holds.
+    while ragged and ragged[-1] == next(reversed(body)) and len(body[ragged[-1]][0].split()) > 4:
+        del body[ragged.pop()]
+    refuse(
+        f"{sheet.path}, row {number}: {len(body[number])} cells under a header of {width}. Give every column a cell, "
+        "and put quotes around values that hold the separator."
+        for number in ragged
+    )
+    return body
+
+
+def _numbers_the_columns(row: list[str]) -> bool:
+    marks = [cell.strip() for cell in row if cell.strip()]
+    return len(marks) > 2 and any(
+        marks == [form.format(at + 1) for at in range(len(marks))] for form in ("({})", "-{}")
+    )
+
+
+def _position(sheet: Sheet, name: str) -> int:
+    """Under a title that spans "Male, Female, Total", the column is that of the total."""
+    at, *others = positions(sheet.header, name)
+    if others:
+        named = some(f'"{sheet.header[position]}"' for position in (at, *others))
+        raise InputError(f"{sheet.path}, row {sheet.at + 1}: columns {named} could each be {name}. Rename all but one.")
+    titles, below = [*sheet.rows[sheet.at : sheet.at + 2], []][:2]
+    end = next((end for end in range(at + 1, len(titles)) if sheet.header[end].strip()), len(titles))
+    parts = [cell.strip() for cell in below[at:end]]
+    if len(parts) < 2 or any(cell.casefold() in MISSING or re.search(r"\d", cell) for cell in parts[:2]):
+        return at
+    for offset, part in enumerate(parts):
+        if fold(part) in BOTH_SEXES:
+            return at + offset
+    raise InputError(
+        f'{sheet.path}, row {sheet.at + 2}: "{titles[at]}" is split into "{parts[0]}", "{parts[1]}" and perhaps more. '
+        "Keep one header row, with that name over the total."
+    )

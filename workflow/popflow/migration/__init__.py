@@ -1,0 +1,1 @@
+"""Who moves where in a forecast, and what draws them."""

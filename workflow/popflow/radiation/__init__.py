@@ -1,0 +1,1 @@
+"""The generalized radiation law of Alis, Legara and Monterola (2021), with its gradients."""

@@ -1,0 +1,1 @@
+"""The paper's own model, its experiment and its grid."""

@@ -1,0 +1,91 @@
+"""The one door between a study and its forecasters. Nothing dated after a launch passes it unless asked for."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from popflow.geography.nearest import nearest_others
+from popflow.study.gaps import Gaps, explain_gaps
+from popflow.study.growth import Growth, measure_growth
+from popflow.study.local_rates import LocalRates
+from popflow.study.study import Study
+
+MOST_NEIGHBOURS = 40
+# A place counted as empty can still be settled, and its logarithm must exist.
+FEWEST_PEOPLE = 0.5
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class BasePeriod(Study):
+    """A study cut off at its last census, the launch, with what every forecaster derives from that.
+
+    `nearest` lists each locality's nearest others by position.
+    """
+
+    gaps: Gaps
+    nearest: np.ndarray
+
+    @property
+    def launch(self) -> int:
+        return self.censuses.years[-1]
+
+    @property
+    def time(self) -> float:
+        """The launch as a decimal year."""
+        return float(self.censuses.times[self.launch])
+
+    @cached_property
+    def populations(self) -> np.ndarray:
+        """People by locality and census, with gaps filled."""
+        return np.maximum(self.censuses.filled().to_numpy(), FEWEST_PEOPLE)
+
+    @property
+    def jump_off(self) -> np.ndarray:
+        """The people of each locality at the launch, from which every forecast starts."""
+        return self.populations[:, -1]
+
+    @cached_property
+    def years_since_count(self) -> np.ndarray:
+        """By locality. It is zero for those that the launch census counted."""
+        return self.time - self.censuses.counts.notna().mul(self.censuses.times).max(axis=1).to_numpy()
+
+    @cached_property
+    def growth(self) -> Growth:
+        return measure_growth(self.gaps, self.populations, self.breaks)
+
+    @cached_property
+    def local_rates(self) -> LocalRates:
+        return LocalRates(self.components, self.localities.index, self.censuses.times.to_numpy(), self.populations)
+
+
+def base_period(study: Study, launch: int, *, later_amenities: bool = False) -> BasePeriod:
+    """What was known on the day of a census: its localities so far, and the years of rates that had ended."""
+    censuses = study.censuses.until(launch)
+    time, counted = censuses.times[launch], censuses.counts.notna().any(axis=1).to_numpy()
+    amenities, components, localities = study.amenities, study.components, study.localities[counted]
+    if amenities is not None and (later_amenities or amenities.time <= time):
+        amenities = replace(amenities, counts=amenities.counts[counted], catchments=amenities.catchments.among(counted))
+    else:
+        amenities = None
+    nearest = nearest_others(localities.lon, localities.lat, MOST_NEIGHBOURS)
+    gaps = explain_gaps(replace(censuses, counts=censuses.counts[counted]), nearest, study.confirmed)
+    return BasePeriod(
+        localities=localities,
+        censuses=gaps.censuses,
+        rates=study.rates[study.rates.index + 1 <= time],
+        breaks=[year for year in study.breaks if year <= launch],
+        components=None if components is None else components[components.end <= time],
+        amenities=amenities,
+        flows=study.flows if study.flows and study.flows.time <= time else None,
+        confirmed=study.confirmed,
+        settings=study.settings,
+        gaps=gaps,
+        nearest=nearest,
+    )
+
+
+def latest_base_period(study: Study) -> BasePeriod:
+    """For the forecast itself, which may use the rates and amenities that have come since the last census."""
+    base = base_period(study, study.censuses.years[-1], later_amenities=True)
+    return replace(base, rates=study.rates, components=study.components, flows=study.flows)

@@ -1,0 +1,133 @@
+"""Which files a study reads: the user's, the downloaded and the simulated."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from popflow import HOME
+from popflow.errors import InputError, some
+from popflow.inputs.downloads.sources import SOURCES, Source
+
+Settings = dict[str, Any]
+
+VOCABULARY = HOME / "resources" / "amenities.csv"
+TOWN_ROLES = ("town_boundaries", "town_census")
+FILE_SETTINGS = {
+    **{role: (role, "file") for role in (*SOURCES, "changes", "components", "flows", "trajectories", *TOWN_ROLES)},
+    "friends": ("trajectories", "friends"),
+    **{role: ("flows", role) for role in ("costs", "destinations", "predict")},
+    "matches": ("census", "matches"),
+    "town_matches": ("town_census", "matches"),
+    "vocabulary": ("amenities", "vocabulary"),
+    "totals": ("forecast", "totals"),
+}
+SIMULATED_ROLES = (*SOURCES, "flows", "trajectories")
+# Files that hold choices and not data, which a simulated study may have too.
+ASSUMPTION_ROLES = ("matches", "town_matches", "vocabulary", "totals")
+SHAPEFILE = (".shp", ".dbf", ".prj", ".cpg")
+
+
+def downloads(settings: Mapping[str, Any]) -> dict[str, Source]:
+    """The sources of the inputs that the study names no file for."""
+    named = {role: settings[role]["download"] for role in SOURCES if not settings[role]["file"]}
+    return {role: SOURCES[role][name] for role, name in named.items() if name}
+
+
+def download_request(settings: Settings, role: str) -> Settings:
+    """The settings that a download depends on."""
+    keys = {"download", "level", "extract", "wikidata_code", "wikidata_pattern"} & set(settings[role])
+    server = settings["downloads"]["servers"][downloads(settings)[role].server].rstrip("/")
+    return {"role": role, "country": settings["country"], "server": server} | {
+        key: settings[role][key] for key in sorted(keys)
+    }
+
+
+def simulated_roles(settings: Mapping[str, Any]) -> list[str]:
+    return [role for role in SIMULATED_ROLES if settings["simulated"] and settings[role]["file"]]
+
+
+def has(settings: Mapping[str, Any], role: str) -> bool:
+    return bool(settings[role]["file"] or settings[role].get("download"))
+
+
+def input_files(settings: Settings, work: Path) -> dict[str, Path]:
+    """The study's input files by role. The user's must exist. Those simulated or downloaded go under `work`."""
+    paths = _given_files(settings)
+    if settings["simulated"]:
+        _refuse_real_files(settings)
+    _refuse_shared_matches(settings)
+    if missing := [f"{path} ({'.'.join(FILE_SETTINGS[role])})" for role, path in paths.items() if not path.exists()]:
+        raise InputError(
+            f"Missing file {some(missing)}. Correct the setting, or name the folder: --config data=FOLDER. "
+            f"{settings['if_missing'] or ''}".strip()
+        )
+    for role in simulated_roles(settings):
+        paths[role] = work / "simulated" / settings[role]["file"]
+    for role, source in downloads(settings).items():
+        paths[role] = work / "downloads" / source.file.format(country=settings["country"])
+    return {role: paths[role] for role in FILE_SETTINGS if role in paths}
+
+
+def users_paths(settings: Settings) -> dict[str, Path]:
+    """Every file and folder of the user's that the settings name, by setting."""
+    paths = {".".join(FILE_SETTINGS[role]): path for role, path in _given_files(settings).items()}
+    paths["downloads.folder"] = Path(settings["downloads"]["folder"]).expanduser() / "extracts"
+    return paths | {f"{section}.matches": Path(settings[section]["matches"]) for section in ("census", "town_census")}
+
+
+def _refuse_real_files(settings: Settings) -> None:
+    """A simulated study's files are bare names, which it writes in its work folder. Any other is the user's."""
+    real = [role for role in _given_files(settings) if role not in ASSUMPTION_ROLES]
+    for role in simulated_roles(settings):
+        name = settings[role]["file"]
+        if not re.fullmatch(r"\w[^/\\:]*", name) or given_path(settings, name).exists():
+            real.append(role)
+    names = [settings[role]["file"] for role in simulated_roles(settings)]
+    if real:
+        listed = some(
+            f"{settings[section][key]} ({section}.{key})" for section, key in (FILE_SETTINGS[role] for role in real)
+        )
+        raise InputError(
+            f"The study is simulated, but names your own {listed}. It cannot mix simulated and real files. For real "
+            'data, delete the line "simulated: true" and name a real file in every section.'
+        )
+    if len(set(names)) < len(names):
+        raise InputError("A simulated study writes each of its files, so give each a different name.")
+
+
+def _refuse_shared_matches(settings: Settings) -> None:
+    """popflow writes in a table of matches, so it may be no other input."""
+    paths = users_paths(settings)
+    for matches in ("census.matches", "town_census.matches"):
+        for setting, path in paths.items():
+            if setting != matches and path.resolve() == paths[matches].resolve():
+                raise InputError(f'Setting "{matches}": {path} is also {setting}. Give the matches their own file.')
+
+
+def stamp(settings: Settings, *roles: str) -> list[tuple[int, int]]:
+    """What changes when a user's file is replaced, even by an older one."""
+    parts = [part for role, path in _given_files(settings).items() if role in roles for part in files_of(path)]
+    return [(part.stat().st_size, part.stat().st_mtime_ns) for part in parts]
+
+
+def _given_files(settings: Settings) -> dict[str, Path]:
+    names = {role: settings[section][key] for role, (section, key) in FILE_SETTINGS.items() if key != "matches"}
+    generated = simulated_roles(settings)
+    paths = {role: given_path(settings, name) for role, name in names.items() if name and role not in generated}
+    # The first run writes the table of matches, if it needs one.
+    tables = {"matches": Path(settings["census"]["matches"]), "town_matches": Path(settings["town_census"]["matches"])}
+    return paths | {role: path for role, path in tables.items() if path.exists()}
+
+
+def given_path(settings: Settings, name: str) -> Path:
+    return Path(settings["data"]).expanduser() / Path(name).expanduser()
+
+
+def files_of(path: Path) -> list[Path]:
+    """A shapefile or a geodatabase is several files."""
+    if path.suffix.lower() == ".shp":
+        return sorted(
+            part for part in path.parent.iterdir() if part.stem == path.stem and part.suffix.lower() in SHAPEFILE
+        )
+    return sorted(part for part in path.rglob("*") if part.is_file()) if path.is_dir() else [path]

@@ -1,0 +1,156 @@
+"""The one way from a study's inputs to a checked `Study`, for the workflow and for a notebook alike."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import pandas as pd
+
+from popflow.errors import InputError, Problems, some
+from popflow.geography.shapes import are_points, measure
+from popflow.inputs.account import keeping_account, say
+from popflow.inputs.boundaries.layers import boundaries_of
+from popflow.inputs.census.censuses import Censuses
+from popflow.inputs.census.join import HOW
+from popflow.inputs.census.localities import Localities, read_localities
+from popflow.inputs.census.towns import within_towns
+from popflow.inputs.components import read_components
+from popflow.inputs.downloads.fetching import fetch
+from popflow.inputs.flows import read_pairs
+from popflow.inputs.sources import InMemory, Source
+from popflow.inputs.totals import read_totals
+from popflow.inputs.vital_rates import NO_RATES, read_vital_rates
+from popflow.study.files import FILE_SETTINGS, Settings, download_request, downloads, input_files, simulated_roles
+from popflow.study.impossible_counts import check_counts
+from popflow.study.settings import complete, locate_files, region_column
+from popflow.study.study import Assumptions, Flows, Reading, Study, Towns
+from popflow.study.study_file import StudyFile
+
+# Like a download's client, the simulator is a source that is loaded only if a study names it.
+SIMULATOR = "popflow.demo.files:simulate"
+
+
+def load_study(sources: Mapping[str, Source], settings: Settings) -> Study:
+    """What has been counted and observed, from the inputs by role. Every file's faults are reported together."""
+    problems, study, more = Problems(), None, dict[str, Any]()
+    with keeping_account() as account:
+        with problems.noted():
+            study = _load_censuses(sources, settings)
+        if "vital_rates" in sources:
+            with problems.noted():
+                more["rates"] = read_vital_rates(sources["vital_rates"], study.censuses.years[-1] if study else None)
+        if "components" in sources and study is not None:
+            with problems.noted():
+                options = settings["census"]["id"] or "id", settings["components"]["last_month"]
+                exclude = settings["boundaries"]["exclude"]
+                more["components"] = read_components(sources["components"], study.localities.index, *options, exclude)
+        if "flows" in sources and settings["flows"]["year"]:
+            with problems.noted():
+                more["flows"] = Flows(read_pairs(sources["flows"], "flow"), settings["flows"]["year"] + 1)
+    problems.stop_if_any()
+    assert study is not None
+    assert study.reading is not None
+    if study.towns is not None:
+        more["towns"] = replace(study.towns, study=replace(study.towns.study, rates=more.get("rates", NO_RATES)))
+    return replace(study, reading=replace(study.reading, account=account), **more)
+
+
+def load_assumptions(study: Study, sources: Mapping[str, Source], settings: Settings) -> Assumptions:
+    """What the user assumes of the future. Backtests never see it, so changing it fits nothing again."""
+    totals = None
+    if "totals" in sources:
+        last_census = study.censuses.years[-1]
+        totals = read_totals(sources["totals"], study.localities.region, last_census, region_column(settings))
+    return Assumptions(totals)
+
+
+def read_study_file(path: Path, data: Path | str | None) -> Study:
+    file = StudyFile(path)
+    settings = complete(file.settings | ({} if data is None else {"data": str(data)}), file.where)
+    if data is None:
+        settings["data"] = str(path.parent / Path(settings["data"]).expanduser())
+    locate_files(settings, path.parent)
+    scratch = tempfile.TemporaryDirectory(prefix="popflow-")
+    files = input_files(settings, Path(scratch.name))
+    if "census" not in files:
+        raise InputError(f"{path} has no census, so there is nothing to forecast. Set census.file.")
+    if settings["simulated"]:
+        paths = {role: files[role] for role in simulated_roles(settings)}
+        paths["census"].parent.mkdir()
+        resolve_name(SIMULATOR)(paths, settings["census"]["dates"], settings["amenities"]["date"])
+    for role in downloads(settings):
+        localities = boundaries_of(files["boundaries"], settings["boundaries"]) if role == "census" else None
+        fetch(download_request(settings, role), Path(settings["downloads"]["folder"]), files[role], localities)
+    return replace(_load_whole(files, settings), files=files, scratch=scratch)
+
+
+def read_tables(tables: Mapping[str, pd.DataFrame | None], dates: Sequence[Any], given: Mapping[str, Any]) -> Study:
+    """`tables` are by role, and `given` are further settings, as a study file has them."""
+    settings: Settings = {"study": "study"} | {
+        key: dict(part) if isinstance(part, Mapping) else part for key, part in given.items()
+    }
+    sources = {}
+    for role, table in tables.items():
+        if table is not None:
+            name = "localities" if role == "boundaries" else role
+            if not isinstance(table, pd.DataFrame):
+                raise InputError(f"{name} must be a DataFrame, not {type(table).__name__}. For files, use Study.read.")
+            section, key = FILE_SETTINGS[role]
+            settings.setdefault(section, {})[key], sources[role] = name, InMemory(name, table)
+    if len(dates):
+        settings.setdefault("census", {})["dates"] = list(map(_day_text, dates))
+    return _load_whole(sources, complete(settings))
+
+
+def _day_text(day: Any) -> str:
+    """A bare year is 1 July, as in a census's own titles."""
+    text = str(day)
+    return f"{text}-07-01" if text.isdigit() and len(text) == 4 else text.removesuffix(" 00:00:00")
+
+
+def _load_whole(sources: Mapping[str, Source], settings: Settings) -> Study:
+    study = load_study(sources, settings)
+    study.check_settings(settings)
+    return replace(study, settings=settings, assumptions=load_assumptions(study, sources, settings))
+
+
+def _load_censuses(sources: Mapping[str, Source], settings: Settings) -> Study:
+    problems = Problems()
+    with problems.noted():
+        found = read_localities(sources, settings)
+    if "town_census" in sources:
+        with problems.noted():
+            towns = read_localities(sources, settings, "town_")
+            of_towns = _study_of(towns, sources["town_census"], settings, "town_census")
+    problems.stop_if_any()
+    if "town_census" not in sources:
+        return _study_of(found, sources["census"], settings, "census")
+    villages, town_of, is_rest = within_towns(found, towns, sources)
+    study = _study_of(villages, sources["census"], settings, "census")
+    return replace(study, towns=Towns(replace(of_towns, shapes=None, reading=None), town_of, is_rest))
+
+
+def _study_of(found: Localities, source: Source, settings: Settings, section: str) -> Study:
+    shapes, censuses = measure(found.shapes), Censuses.from_table(found.counts, found.vintages)
+    study = Study(
+        pd.DataFrame(shapes.drop(columns="geometry")),
+        censuses,
+        NO_RATES,
+        breaks=settings[section]["breaks"],
+        confirmed=settings[section]["confirmed"],
+        shapes=shapes,
+        reading=Reading(found.rows, list(found.counts.columns), found.assumed, are_points(shapes), {}),
+    )
+    check_counts(study, source, section)
+    for day, counts in found.counts.items():
+        assumed = " The file gives no day, so 1 July stands in." if day in found.assumed else ""
+        partial = "" if int(day[:4]) in censuses.years else " It is a partial count."
+        say(
+            source,
+            f"{day}: {counts.sum():,.0f} people in {counts.count():,} of {len(counts):,} localities.{assumed}{partial}",
+        )
+    say(source, f"Rows: {some(f'{number:,} {how}' for how, number in found.rows.how.map(HOW).value_counts().items())}.")
+    return study

@@ -1,0 +1,6 @@
+from popflow.report.tables import publish
+from popflow.runtime.job import running
+
+with running() as job:
+    for name, path in job.paths().items():
+        publish(job.load(name), path)
