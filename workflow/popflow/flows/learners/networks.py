@@ -96,7 +96,7 @@ class Examples:
         rows = rows[np.diff(observed.indptr)[rows] > 0]
         parts = (torch.from_numpy(np.concatenate(each)) for each in zip(*pairs.map(work, rows), strict=True))
         self.destination, self.pairs, self.weight, self.trips = parts
-        self.origins, self.destinations = _columns(inputs.origins)[rows], _columns(inputs.destinations)
+        self.origins, self.destinations = _by_zone(inputs.origins)[rows].contiguous(), _by_zone(inputs.destinations)
 
     def scorer(self, widths: Sequence[int], activation: type[nn.Module], seed: int) -> Scorer:
         samples = [self.origins, self.destinations, self.pairs[self.weight > 0]]
@@ -171,7 +171,7 @@ def _predictor(
     """The mean of the scorers' shares. An origin that sends nobody is not worked out."""
     with torch.no_grad(), one_thread():
         zones = [
-            (each.part(0, _columns(inputs.origins)), each.part(1, _columns(inputs.destinations))) for each in scorers
+            (each.part(0, _by_zone(inputs.origins)), each.part(1, _by_zone(inputs.destinations))) for each in scorers
         ]
 
     @torch.no_grad()
@@ -179,7 +179,7 @@ def _predictor(
         torch.set_num_threads(1)
         weights = np.zeros(block.cost.shape)
         columns, closed = (
-            _columns(inputs.of_pairs(block)),
+            _by_pair(inputs.of_pairs(block)),
             block.close(weights + 1) == 0,
         )
         for at in np.flatnonzero(outflow[block.rows] > 0):
@@ -194,5 +194,9 @@ def _predictor(
     return weigh
 
 
-def _columns(named: Mapping[str, np.ndarray]) -> Tensor:
+def _by_pair(named: Mapping[str, np.ndarray]) -> Tensor:
     return torch.from_numpy(np.stack(list(named.values()), axis=-1, dtype=np.float32))
+
+
+def _by_zone(named: Mapping[str, np.ndarray]) -> Tensor:
+    return torch.from_numpy(np.stack(list(named.values()), dtype=np.float32).T)
