@@ -10,6 +10,8 @@ PEER = "scikit-mobility"
 
 def beside_the_peer(name, *task):
     ours, theirs = (measured(tool, "mobility_job.py", *task) for tool in ("popflow", PEER))
+    if task[0] == "measures":
+        assert_same_measures(ours["results"], theirs["results"])
     return name, ours["seconds"], PEER, theirs["seconds"], ours["mb"], theirs["mb"]
 
 
@@ -20,3 +22,10 @@ def run():
     yield beside_the_peer("simulation-200", "simulate", 200)
     large = measured("popflow", "mobility_job.py", "simulate", 100_000)
     yield "simulation-100000", large["seconds"], "", np.nan, large["mb"]
+
+
+def assert_same_measures(ours, theirs):
+    assert set(ours) == set(theirs)
+    for name in ours:
+        # Its Earth is 8.8 m smaller.
+        np.testing.assert_allclose(ours[name], theirs[name], rtol=4e-6, atol=1e-6, err_msg=name)

@@ -33,6 +33,7 @@ def test_the_margins_of_any_area_match_a_simulation_of_its_localities_errors():
     errors = CorrelatedErrors(
         people,
         widths,
+        0 * widths,
         np.ones(4),
         shared_causes([regions], (0.4,)),
         membership(0 * regions),

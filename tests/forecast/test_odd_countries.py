@@ -15,6 +15,7 @@ from popflow.forecast.national import project_nation
 from popflow.forecast.scores import score
 from popflow.study.base_period import latest_base_period
 from popflow.study.impossible_counts import check_counts
+from popflow.study.study import Towns
 from tests.studies import amenities_of, forecast_of, study_of
 
 YEARS = [2000, 2010, 2020]
@@ -81,15 +82,16 @@ def test_two_years_of_flight_do_not_go_on_for_ever():
     assert totals[1] > totals[0] > 0.9 * counts[:, -1].sum()
 
 
-def test_a_new_town_is_not_compounded_and_takes_nothing_from_the_others():
-    counts = ordinary(150)
+@pytest.mark.parametrize("size", [150, 30])
+def test_a_new_town_is_not_compounded_and_changes_none_of_the_others(size):
+    counts = ordinary(size)
     without, _ = forecast_of(study_of(counts, YEARS))
     study = study_of(np.r_[counts, [[9, 10, 20_000]]], YEARS)
     check_counts(study, "census.csv")
     towns, _ = forecast_of(study)
     last = towns.query("year == 2030").set_index("id")
-    assert last.population["t150"] < 30_000
-    assert last.high80["t150"] / last.low80["t150"] > 2
+    assert last.population.iloc[-1] < 30_000
+    assert last.high80.iloc[-1] / last.low80.iloc[-1] > 2
     np.testing.assert_allclose(last.population[:-1].sum(), without.query("year == 2030").population.sum(), rtol=0.01)
 
 
@@ -107,7 +109,8 @@ def test_a_region_that_is_one_city_has_the_citys_interval():
 
 
 @pytest.mark.parametrize(
-    ("town", "census", "factor"), [(300_000, 2, 10), (300_000, 2, 0.1), (300_000, 0, 10), (6000, 2, 10)]
+    ("town", "census", "factor"),
+    [(300_000, 2, 10), (300_000, 2, 0.1), (300_000, 0, 10), (6000, 2, 10), (80_000, 2, 0), (700, 2, 1000)],
 )
 def test_a_slipped_digit_stops_the_run_until_it_is_confirmed(town, census, factor):
     counts = ordinary()
@@ -128,18 +131,20 @@ def test_a_real_jump_in_a_small_place_and_a_spike_pass(series):
 
 
 def merged(size, people, into):
-    """Towns 20 and 22 vanish from the last census into town 21, or into two new ones beside it."""
+    """Towns 20 and 22 vanish from the last census into town 21, into three old ones, or into two new ones."""
     counts = ordinary(size)
     counts[[20, 22]] = people * 1.1 ** np.arange(3)
     if into == "new":
         counts[[21, 23], :2], counts[[21, 23], 2] = np.nan, counts[[20, 22], 2].sum() * np.array([0.3, 0.7])
+    elif into == "several":
+        counts[[19, 21, 23], 2] += counts[[20, 22], 2].sum() / 3
     else:
         counts[21, 2] += counts[[20, 22], 2].sum()
     counts[[20, 22], 2] = np.nan
     return counts
 
 
-@pytest.mark.parametrize("into", ["neighbour", "new"])
+@pytest.mark.parametrize("into", ["neighbour", "new", "several"])
 def test_a_large_town_that_seems_merged_away_stops_the_run(into):
     with pytest.raises(InputError, match=r"t020 has no count in 2020.*changes\.file"):
         check_counts(study_of(merged(60, 9000, into), YEARS), "census.csv")
@@ -266,3 +271,34 @@ def test_no_generated_country_gets_an_absurd_total_or_interval(seed, size, years
     own = regions.query("year == 2030").set_index("id").loc[summed.index]
     assert (own.low80 >= 0.999999 * summed.low80).all()
     assert (own.high95 <= 1.000001 * summed.high95).all()
+
+
+def test_zeros_for_most_towns_mean_that_they_were_not_counted():
+    counts = ordinary()
+    later = np.where(np.arange(60) < 6, 1.04 * counts[:, -1], 0)
+    censuses = study_of(np.c_[counts, later], [*YEARS, 2024]).censuses
+    assert (censuses.years, censuses.partial.counts[2024].count()) == (YEARS, 6)
+
+
+def test_a_gap_in_the_last_census_puts_no_doubt_on_the_towns_that_were_counted():
+    counts = ordinary()
+    counts[10:15, -1] = np.nan
+    study = study_of(counts, YEARS)
+    study.censuses.times[2020] = 2020 + 182 / 366
+    start = pd.concat(forecast_of(study)).query("year == 2020").set_index("id")
+    assert set(start.index[start.high95 > start.low95 + 1e-6]) == {*study.localities.index[10:15], "r1", "country"}
+
+
+def test_a_village_keeps_its_later_count_and_the_others_share_the_rest_of_its_town():
+    counts, years = ordinary(), [*YEARS, 2024]
+    later = np.where(np.arange(60) == 0, 1.5 * counts[0, -1], np.nan)
+    of_towns = np.c_[counts.reshape(15, 4, -1).sum(axis=1), np.full(15, np.nan)]
+    of_towns[0, -1] = of_towns[0, -2] + 0.6 * counts[0, -1]
+    villages, towns = study_of(np.c_[counts, later], years), study_of(of_towns, years)
+    for study in (villages, towns):
+        study.censuses.partial.times[2024] = 2024 + 182 / 366
+    town_of = pd.Series(towns.localities.index.repeat(4), villages.localities.index)
+    people = (
+        forecast_of(replace(villages, towns=Towns(towns, town_of, town_of == "")))[0].query("year == 2024").population
+    )
+    assert [people.iloc[0], people[:4].sum()] == pytest.approx([later[0], of_towns[0, -1]])

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 import torch
-from tests.flows.test_radiation import country, law_on, outputs_and_gradients
 
 from popflow.geography.sphere import unit_vectors
 from popflow.radiation import law as radiation
 from popflow.radiation.merged import MergedRadiation
 from tests.oracles import radiation_arrivals, radiation_flows
+from tests.radiation.test_radiation import country, law_on, outputs_and_gradients
 from tests.studies import clustered_villages
 
 

@@ -64,7 +64,7 @@ def test_the_forecast_steps_through_each_year_and_conserves_people():
     censuses = Censuses.from_table(pd.DataFrame({"2007-01-01": PEOPLE[::-1], "2010-01-01": PEOPLE}))
     rates = pd.DataFrame({"births": [0.03, 0.02, 0.05], "deaths": 0.01}, index=[2010, 2011, 2012])
     study = Study(pd.DataFrame({"area_km2": np.ones(40)}), censuses, rates)
-    experiment = Experiment(study, law(), Model(["population"], "none", "free", "backcast"), 2007, 2010)
+    experiment = Experiment(study, None, law(), Model(["population"], "none", "free", "backcast"), 2007, 2010)
     expected = PEOPLE
     for growth, years in ((1.02, 1), (1.01, 1), (1.04, 0.5)):
         expected = expected * growth**years + years * net(expected, 0.03 * expected)

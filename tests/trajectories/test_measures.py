@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popflow import trajectories
+from tests.benchmarks.mobility import assert_same_measures
 from tests.benchmarks.peers import measured
 
 KM_A_DEGREE = 6371.0088 * np.pi / 180
@@ -47,11 +51,11 @@ def test_the_real_entropy_follows_its_definition_and_the_predictability_meets_fa
         assert -chances @ np.log2(chances) == pytest.approx(person.real_entropy)
 
 
-@pytest.mark.parametrize("file", [("new_york_checkins.csv.gz", 150), ("geolife_sample.csv.gz", 600)])
-def test_the_measures_match_scikit_mobilitys(shared, file):
-    task = "measures", shared / "trajectories" / file[0], file[1]
-    ours, theirs = (measured(tool, "mobility_job.py", *task)["results"] for tool in ("popflow", "scikit-mobility"))
-    assert set(ours) == set(theirs)
-    for name in ours:
-        # Its Earth is 8.8 m smaller.
-        np.testing.assert_allclose(ours[name], theirs[name], rtol=4e-6, atol=1e-6, err_msg=name)
+def test_the_measures_match_scikit_mobilitys():
+    """simulated_fixes.json has the results that `mobility_job.py scikit-mobility measures simulated_fixes.csv` prints."""
+    fixes = Path(__file__).with_name("simulated_fixes.csv")
+    ours, theirs = (
+        measured("popflow", "mobility_job.py", "measures", fixes),
+        json.loads(fixes.with_suffix(".json").read_text()),
+    )
+    assert_same_measures(ours["results"], theirs["results"])

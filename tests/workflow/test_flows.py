@@ -7,11 +7,11 @@ import yaml
 from playwright.sync_api import expect
 
 from popflow import HOME
-from popflow.flows.evaluation.study import Trials, read_flow_study
+from popflow.flows.evaluation.study import read_flow_study
+from popflow.flows.evaluation.trials import Trials
 from popflow.study.files import input_files
-from popflow.study.settings import complete
+from popflow.study.settings import complete, locate_files
 from tests.flows.simulated import gravity_flows, zones_of
-from tests.inputs.joining import SCHEMA
 from tests.workflow.browser import opened
 from tests.workflow.checks import check_package, read
 from tests.workflow.runner import snakemake
@@ -72,9 +72,10 @@ def test_the_page_shows_the_ranking_and_the_map(results):
 
 
 def test_our_model_meets_its_target_on_held_out_states(shared, tmp_path):
-    settings = complete(yaml.safe_load((HOME / "config" / "usa.yaml").read_bytes()) | {"data": shared / "usa"}, SCHEMA)
+    settings = complete(yaml.safe_load((HOME / "config" / "usa.yaml").read_bytes()) | {"data": shared / "usa"})
+    locate_files(settings)
     counties = pd.read_csv(shared / "usa" / "population.csv", dtype={"fips": str}, index_col="fips")
     known = pd.DataFrame({"region": counties.state, "population": counties["2005"]})
     study = read_flow_study(input_files(settings, tmp_path), settings, known)
-    recipe = settings["flows"]["models"]["popflow"] | {"options": {"networks": 1, "epochs": 20}}
+    recipe = flow_recipes(settings["flows"])["popflow"] | {"options": {"networks": 1, "epochs": 20}}
     assert Trials(study, "held-out").run(study.model(recipe, 0)).comparisons["held-out"].scores["cpc"] > 0.72

@@ -17,6 +17,7 @@ FILES, RESULTS = PLAN.files, PLAN.results
 WORK, LOGS, DRAFTS = RESULTS.work, RESULTS.logs, RESULTS.drafts
 DEMANDS = Demands(WORK / "localities.txt")
 TERMINAL = Terminal(RUN, LOGS, PLAN.ending)
+script = RUN.script_runner(script)
 
 HAS_AMENITIES = "amenities" in FILES
 HAS_TOWNS = "town_census" in FILES

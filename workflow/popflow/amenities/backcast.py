@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed, parallel_config
 from sklearn.base import BaseEstimator, clone
 from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import GridSearchCV, KFold, train_test_split
@@ -15,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from popflow.amenities.regressors import REGRESSORS, Regressor
 from popflow.geography.residents import Catchments
-from popflow.progress import progress_bar
+from popflow.parallel import side_by_side
 from popflow.study.study import Study
 
 # With fewer localities than this away from the commonest count, a test R² is noise.
@@ -111,15 +110,9 @@ def fit_backcast(
     """
     residents = catchments.residents(population)
     some = np.sort(np.random.default_rng(seed).permutation(len(observed))[:MOST_FITTED])
-    tasks = [
-        delayed(_choose)(
-            residents[some], np.log1p(observed[amenity].to_numpy(float)[some]), regressors, test_share, folds, seed
-        )
-        for amenity in observed
-    ]
-    with parallel_config("loky", inner_max_num_threads=1):
-        done = Parallel(n_jobs=threads, return_as="generator")(tasks)
-        tried = list(progress_bar(done, "Fitting the backcast", progress, total=len(tasks), unit="type"))
+    targets = [np.log1p(observed[amenity].to_numpy(float)[some]) for amenity in observed]
+    tasks = [(residents[some], target, regressors, test_share, folds, seed) for target in targets]
+    tried = side_by_side(_choose, tasks, threads, "Fitting the backcast" if progress else None)
     choices, rows = {}, []
     for amenity, (choice, scores) in zip(observed, tried, strict=True):
         choices[amenity] = choice

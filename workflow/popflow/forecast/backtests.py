@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed, parallel_config
 
 from popflow.forecast.ensemble import HEADLINE, learn_weights
 from popflow.forecast.forecasters import FORECASTERS, run_forecasters
@@ -19,7 +18,7 @@ from popflow.forecast.projection import (
     national_totals,
     project,
 )
-from popflow.progress import progress_bar
+from popflow.parallel import side_by_side
 from popflow.study.base_period import BasePeriod, base_period
 from popflow.study.study import Study
 
@@ -159,10 +158,8 @@ def _run_forecasters(study: Study, targets: Mapping[int, list[int]], threads: in
     years = {launch: times[listed] - times[launch] for launch, listed in targets.items()}
     # The latest launches have the most to learn from, so they start first.
     launches = sorted(years, reverse=True)
-    with parallel_config("loky", inner_max_num_threads=1):
-        tasks = [delayed(_forecasts)(study.without_sources(), launch, years[launch].to_numpy()) for launch in launches]
-        done = Parallel(n_jobs=threads, return_as="generator")(tasks)
-        forecasts = list(progress_bar(done, "Backtesting", progress, total=len(tasks), unit="launch"))
+    tasks = [(study.without_sources(), launch, years[launch].to_numpy()) for launch in launches]
+    forecasts = side_by_side(_forecasts, tasks, threads, "Backtesting" if progress else None)
     return [Launch(base_period(study, at), years[at], made) for at, made in zip(launches, forecasts, strict=True)][::-1]
 
 

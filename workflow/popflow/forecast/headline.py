@@ -76,7 +76,8 @@ class Headline:
             counts = {len(times) + at: every.counts[year].to_numpy() for at, year in enumerate(counted)}
             projection = update(errors, years, counts, pd.factorize(base.localities.region)[0])
             if self.towns is not None:
-                projection = replace(projection, people=controls.scale(projection.people))
+                was_counted = every.counts[counted].notna().any(axis=1).to_numpy()
+                projection = replace(projection, people=controls.scale(projection.people, kept=was_counted))
         return projection.at(np.arange(len(times)))
 
     def _town_totals(self, years: np.ndarray, totals: pd.DataFrame | None) -> ControlTotals | None:

@@ -87,7 +87,7 @@ def project_nation(base: BasePeriod) -> National:
         rates, crisis = _project_rates(known_rates)
         known_until = known_rates.index[-1] + 1
     natural = np.log([natural_growth(rates, start, end) for start, end in pairwise(growth.times)])
-    gap = _measure_gap(growth, growth.national - natural, has_rates=not known_rates.empty)
+    gap = _measure_gap(growth, growth.national - growth.one_off - natural, has_rates=not known_rates.empty)
     return National(base.time, base.jump_off.sum(), rates, gap, crisis, known_until)
 
 

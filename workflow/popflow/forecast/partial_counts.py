@@ -94,7 +94,10 @@ def _persistence(years: np.ndarray, counted_at: float) -> tuple[np.ndarray, np.n
 def _evidence(
     errors: CorrelatedErrors, at: int, counted: np.ndarray, regions: np.ndarray, explained: np.ndarray
 ) -> Evidence:
-    sd, controls = np.maximum(SD_PER_WIDTH * errors.widths[:, at], 1e-6), errors.control_errors
+    sd, controls = (
+        np.maximum(SD_PER_WIDTH * np.hypot(errors.widths, errors.jump_off_widths)[:, at], 1e-6),
+        errors.control_errors,
+    )
     causes, own_sd = [sparse.csr_array((SELECTION * sd * counted)[:, None])], sd
     # Villages learn of their country and region through their towns.
     if isinstance(controls, NationalErrors):

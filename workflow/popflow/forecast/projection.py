@@ -81,9 +81,14 @@ class ControlTotals:
     people: np.ndarray
     errors: Errors
 
-    def scale(self, people: np.ndarray) -> np.ndarray:
-        sums = membership(self.area, len(self.people)) @ people
-        return people * self.people[self.area] / sums[self.area]
+    def scale(self, people: np.ndarray, kept: np.ndarray | None = None) -> np.ndarray:
+        """The localities marked as `kept` stay as they are, wherever the others can make up the total."""
+        areas = membership(self.area, len(self.people))
+        if kept is not None:
+            left, others = self.people - areas @ (people * kept[:, None]), areas @ (people * ~kept[:, None])
+            factor = np.divide(left, others, out=np.ones_like(left), where=(left > 0) & (others > 0))
+            people = np.where(kept[:, None], people, people * factor[self.area])
+        return people * self.people[self.area] / (areas @ people)[self.area]
 
 
 def national_totals(base: BasePeriod, errors: ErrorModel, years: np.ndarray) -> ControlTotals:
@@ -107,11 +112,13 @@ def project(
 ) -> CorrelatedErrors:
     """The forecast's people with their errors. `forecasts` are the members', for these `years` after the launch."""
     people, model, places = blend(forecasts, calibration.weights, totals), calibration.errors, base.localities
-    uncounted_years = base.years_since_count[:, None] + years.clip(0)
+    widths = model.widths(base.jump_off, years.clip(0)[None], base.growth.latest_jump)
+    since_count = model.widths(base.jump_off, base.years_since_count[:, None] + years.clip(0), base.growth.latest_jump)
     units = [places.groupby(columns).ngroup().to_numpy() for columns in (["region"], ["region", "parent"])]
     return CorrelatedErrors(
         people=people,
-        widths=model.widths(base.jump_off, uncounted_years, base.growth.latest_jump),
+        widths=widths,
+        jump_off_widths=np.sqrt((since_count**2 - widths**2).clip(0)),
         multiples=np.array(model.multiples),
         loadings=shared_causes(units, model.correlations),
         controls=membership(totals.area, len(totals.people)),

@@ -1,9 +1,21 @@
 """The one place that touches Snakemake's internals. pyproject.toml bounds the versions that it is known to fit."""
 
+import inspect
 import logging
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
+
+from snakemake.exceptions import WorkflowError
+from snakemake.iocontainers import Snakemake
+
+from popflow import HOME
+from popflow.runtime.workers import Workers
+
+SCRIPTS = HOME / "workflow" / "scripts"
+# The arguments of the `script` directive that make the object which a script knows as `snakemake`.
+JOB_FIELDS = ("input", "output", "params", "wildcards", "threads", "resources", "log", "config", "rulename")
 
 
 class SnakemakeRun:
@@ -39,6 +51,25 @@ class SnakemakeRun:
                     edges.add((maker.name, user))
                     waiting += [(needed, maker.name) for needed in maker.expand_input(maker.get_wildcards(file))[0]]
         return sorted(edges)
+
+    def script_runner(self, usual: Callable[..., None]) -> Callable[..., None]:
+        """What Snakemake's `script` directive calls, with popflow's own scripts sent to the warm `Workers`."""
+        if sys.platform != "linux" or self.uses_conda or self._workflow.remote_exec:
+            return usual
+        workers, arguments_of = Workers(), inspect.signature(usual)
+
+        def run(*arguments: Any) -> None:
+            given = arguments_of.bind(*arguments).arguments
+            path = Path(str(given["basedir"]), given["path"]).resolve()
+            if path.parent != SCRIPTS.resolve() or given["bench_record"] or given["shadow_dir"]:
+                return usual(*arguments)
+            if not workers.run(path, Snakemake(*(given[name] for name in JOB_FIELDS), None)):
+                raise WorkflowError(
+                    f"The job of the rule {given['rulename']} failed, or was killed for lack of memory."
+                )
+            return None
+
+        return run
 
     def filter_terminal(self, terminal: logging.Filter) -> bool:
         """Put a filter before the terminal, unless the user chose Snakemake's output. Returns whether it did."""

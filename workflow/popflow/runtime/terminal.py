@@ -1,6 +1,5 @@
 """What a run prints: a line for each job, and then its result or the cause of its failure."""
 
-from popflow.runtime.snakemake_run import SnakemakeRun
 import logging
 import os
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from popflow.runtime.safekeeping import full_disk
+from popflow.runtime.snakemake_run import SnakemakeRun
 
 # The variable that tells jobs that the terminal will show their failure, and the ending of the file that holds it.
 CONCISE, CAUSE = "POPFLOW_CONCISE", ".error"

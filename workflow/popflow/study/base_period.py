@@ -52,7 +52,7 @@ class BasePeriod(Study):
 
     @cached_property
     def growth(self) -> Growth:
-        return measure_growth(self.gaps, self.populations, self.breaks)
+        return measure_growth(self.gaps, self.populations, self.breaks, self.nearest)
 
     @cached_property
     def local_rates(self) -> LocalRates:

@@ -15,6 +15,7 @@ NEIGHBOURS = 10
 MERGER_ODDS, LARGE_MERGER_ODDS, LARGE_SHARE = 50, 3, 0.005
 # In standard deviations: how near an heir must come to the sum of the two, and the surprise of a locality that is new.
 FITS_WITHIN, FROM_NOTHING = 2.5, 5
+SHARE_COST = 5
 SMALLEST_SD = 0.005
 
 
@@ -107,7 +108,7 @@ def _expect(counts: np.ndarray, times: np.ndarray, is_new: np.ndarray) -> Expect
 def _heirs(gone: np.ndarray, neighbours: np.ndarray, expectation: Expectation) -> tuple[np.ndarray, np.ndarray]:
     """For each locality that the census lacks, its likeliest heir and the odds that it has one.
 
-    Alone or with others, it may have joined a neighbour or been divided among the new localities around it.
+    Alone or with others, it may have joined a neighbour or been divided among those around it, old or new.
     """
     rows, people = np.arange(len(gone)), expectation.people[gone]
     surplus = np.nan_to_num(expectation.count - expectation.people, nan=-np.inf)
@@ -120,8 +121,20 @@ def _heirs(gone: np.ndarray, neighbours: np.ndarray, expectation: Expectation) -
     with_others = people + np.sum(expectation.people[neighbours], axis=1, where=np.isin(neighbours, gone))
     misses = np.log(np.maximum(new_people, 0.5) / np.array([people, with_others])) / expectation.sd[gone]
     divided = _odds(FROM_NOTHING, misses).max(axis=0)
+    divided = np.maximum(divided, _odds_of_sharing(people, neighbours, expectation))
     heirs = np.where(divided > odds.max(axis=1), largest, candidates[rows, odds.argmax(axis=1)])
     return heirs, np.maximum(odds.max(axis=1), divided)
+
+
+def _odds_of_sharing(people: np.ndarray, neighbours: np.ndarray, expectation: Expectation) -> np.ndarray:
+    """The odds that the neighbours with a clear surplus have shared out these people among them."""
+    surprise = np.nan_to_num(expectation.surprise(neighbours))
+    has_gained = surprise > FITS_WITHIN
+    gained = np.sum((expectation.count - expectation.people)[neighbours], axis=1, where=has_gained)
+    noise = np.sqrt(np.sum((expectation.sd * expectation.count)[neighbours] ** 2, axis=1, where=has_gained))
+    # Each heir's share is free to fit, which costs its odds a factor.
+    odds = np.prod(_odds(surprise, np.zeros_like(surprise)) / SHARE_COST, axis=1, where=has_gained)
+    return np.where(np.abs(gained - people) < FITS_WITHIN * noise + 0.1 * people, odds * has_gained.any(axis=1), 0)
 
 
 def _odds(without: np.ndarray | float, with_merger: np.ndarray) -> np.ndarray:
@@ -138,3 +151,9 @@ def _were_carved_out(new: np.ndarray, neighbours: np.ndarray, expectation: Expec
     given_away = expectation.surprise(neighbours, -expectation.count[new, None])
     is_no_worse = np.abs(given_away) < np.abs(expectation.surprise(neighbours)) + 0.5
     return (is_no_worse & (expectation.people[neighbours] > 0)).any(axis=1)
+
+
+def unexplained_by_neighbours(moved: np.ndarray, rows: np.ndarray, nearest: np.ndarray) -> np.ndarray:
+    """For the localities in `rows`, the share of the people `moved` in or out that their neighbours do not mirror."""
+    opposite = (-np.sign(moved[rows, None]) * moved[nearest[rows, :NEIGHBOURS]]).clip(0).sum(axis=1)
+    return (1 - opposite / np.maximum(np.abs(moved[rows]), 1e-9)).clip(0)

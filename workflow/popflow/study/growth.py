@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from popflow.study.gaps import Gaps
+from popflow.study.gaps import Gaps, unexplained_by_neighbours
 from popflow.study.robust import SD_PER_MAD, by_size, median
 
 # A change this many standard deviations from what its series suggests keeps half its weight, and is flagged.
@@ -20,6 +21,8 @@ SMALLEST_SD = 1e-4
 UNDONE = 0.25
 # A locality with this share of the country may outgrow the median by this much a year, as capitals have.
 CITY_SHARE, CITY_RATE = 0.1, 0.08
+# A step by this factor, of this share of the country, is an event that will not happen again.
+ONE_OFF_FACTOR, ONE_OFF_SHARE = 2, 0.005
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Growth:
     `typical` is the median locality's change, `local` the cleaned change less that, `national` the change of the whole
     country, `surprise` the raw change less what the series suggests, and `outlying` marks the surprises that break
     with it. `spikes`, localities × censuses, is the log excess of each count that the next census undid.
+    `one_off` is the part of each national change that came from a large place being founded, doubled or halved at once.
     """
 
     times: np.ndarray
@@ -39,6 +43,7 @@ class Growth:
     surprise: np.ndarray
     outlying: np.ndarray
     spikes: np.ndarray
+    one_off: np.ndarray
 
     @property
     def lengths(self) -> np.ndarray:
@@ -63,8 +68,8 @@ class Growth:
         return np.nansum(changes * weights, axis=-1) / np.where(years > 0, years, np.nan)
 
 
-def measure_growth(gaps: Gaps, populations: np.ndarray, breaks: Sequence[int]) -> Growth:
-    """`populations` are the censuses' counts with their gaps filled."""
+def measure_growth(gaps: Gaps, populations: np.ndarray, breaks: Sequence[int], nearest: np.ndarray) -> Growth:
+    """`populations` are the censuses' counts with their gaps filled, and `nearest` each locality's neighbours."""
     censuses = gaps.censuses
     counted, times = censuses.counts.notna().to_numpy(), censuses.times.to_numpy()
     since_first = np.maximum.accumulate(counted, axis=1)[:, :-1]
@@ -85,7 +90,20 @@ def measure_growth(gaps: Gaps, populations: np.ndarray, breaks: Sequence[int]) -
     totals = np.sum(populations * np.exp(-spikes), axis=0, where=gaps.present)
     national = np.where(np.isnan(typical), np.nan, np.diff(np.log(totals)))
     outlying = (np.abs(deviations) > 1) & (np.abs(surprise) > SMALLEST_FLAGGED)
-    return Growth(times, raw, typical, local, national, surprise, outlying, spikes)
+    is_step = outlying & (spikes[:, :-1] == 0) & (spikes[:, 1:] == 0)
+    one_off = _one_off(np.nan_to_num(surprise), is_step, populations * gaps.present, nearest)
+    return Growth(times, raw, typical, local, national, surprise, outlying, spikes, one_off)
+
+
+def _one_off(surprise: np.ndarray, is_step: np.ndarray, people: np.ndarray, nearest: np.ndarray) -> np.ndarray:
+    found = np.zeros(surprise.shape[1])
+    for at, (before, after) in enumerate(pairwise(people.T)):
+        moved = np.where(before > 0, -after * np.expm1(-surprise[:, at]), after)
+        is_event = (np.abs(surprise[:, at]) > np.log(ONE_OFF_FACTOR)) & (np.abs(moved) > ONE_OFF_SHARE * after.sum())
+        rows = np.flatnonzero(is_step[:, at] & is_event)
+        net = moved[rows] @ (unexplained_by_neighbours(moved, rows, nearest) > 0.5)
+        found[at] = -np.log1p(-min(net / after.sum(), 0.9))
+    return found
 
 
 def _usual(rates: np.ndarray) -> np.ndarray:

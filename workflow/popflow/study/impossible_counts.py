@@ -8,15 +8,15 @@ import pandas as pd
 from popflow.errors import InputError, refuse, some
 from popflow.inputs.census.censuses import FEW_GAPS, FULL_ENOUGH
 from popflow.study.base_period import BasePeriod, latest_base_period
-from popflow.study.gaps import NEIGHBOURS
+from popflow.study.gaps import unexplained_by_neighbours
 from popflow.study.study import Study
 
 # No place changes by this factor beyond its trend while its region's total changes by so much. A slipped digit is a
 # factor of about ten, so among large places or earlier censuses, only that is refused.
 IMPOSSIBLE_FACTOR, SLIPPED_DIGIT = 3, 8
 REGION_JUMP, REGION_JUMP_A_YEAR = 0.05, 0.003
-FEWEST_MOVED, LARGE_PLACE = 2000, 10_000
-# A place under this size that changes by over this factor has been settled or emptied.
+FEWEST_MOVED, LARGE_PLACE, MANY_MOVED = 2000, 10_000, 50_000
+# A place under this size that changes by over this factor has been settled or emptied, unless many moved.
 SMALL_PLACE, SETTLED_FACTOR = 1000, 30
 
 
@@ -87,14 +87,12 @@ def _impossible(base: BasePeriod, counts: np.ndarray, expected: np.ndarray, fact
     region = np.bincount(regions, expected)[regions]
     region_jump = np.abs(np.log(np.maximum(region + moved, 0.5) / region))
     is_felt = (region_jump > REGION_JUMP + REGION_JUMP_A_YEAR * years) & (ratio > factor)
-    is_slip = (smaller >= LARGE_PLACE) & (ratio > SLIPPED_DIGIT)
-    is_settlement = (smaller < SMALL_PLACE) & (ratio > SETTLED_FACTOR)
+    is_slip = (expected >= LARGE_PLACE) & (ratio > SLIPPED_DIGIT) & (np.abs(moved) >= MANY_MOVED)
+    is_settlement = (smaller < SMALL_PLACE) & (ratio > SETTLED_FACTOR) & (np.abs(moved) < MANY_MOVED)
     rows = np.flatnonzero((is_felt | is_slip) & ~is_settlement & (np.abs(moved) >= FEWEST_MOVED))
     # Land passes between neighbours, also to localities that are new.
     is_new = ~base.gaps.present.all(axis=1)
-    neighbours = base.nearest[rows, :NEIGHBOURS]
-    opposite = (-np.sign(moved[rows, None]) * np.where(is_new, counts, moved)[neighbours]).clip(0).sum(axis=1)
-    rows = rows[opposite < np.abs(moved[rows]) / 2]
+    rows = rows[unexplained_by_neighbours(np.where(is_new, counts, moved), rows, base.nearest) > 0.5]
     return rows[~base.localities.index[rows].isin(base.confirmed)]
 
 

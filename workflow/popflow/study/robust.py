@@ -1,6 +1,7 @@
 """Statistics that a few wild censuses cannot move."""
 
 import numpy as np
+from scipy.optimize import least_squares
 
 SD_PER_MAD = 1.4826
 SIZE_GROUPS, FEWEST_IN_GROUP = 3, 100
@@ -26,9 +27,10 @@ def by_size(population: np.ndarray) -> list[np.ndarray]:
 def huber_fit(predictors: np.ndarray, target: np.ndarray) -> np.ndarray:
     """Regression coefficients, with residuals beyond twice the median weighed down. NaN targets are left out."""
     predictors, target = predictors[~np.isnan(target)], target[~np.isnan(target)]
-    weights, coefficients = np.ones(len(target)), np.zeros(predictors.shape[1])
-    for _ in range(10 if len(target) else 0):
-        coefficients = np.linalg.lstsq(predictors * weights[:, None], target * weights)[0]
-        residuals = np.abs(target - predictors @ coefficients) + 1e-12
-        weights = np.sqrt(np.minimum(1, 2 * np.median(residuals) / residuals))
-    return coefficients
+    start = np.linalg.lstsq(predictors, target)[0]
+    if not len(target):
+        return start
+    limit = 2 * np.median(np.abs(target - predictors @ start)) + 1e-12
+    return least_squares(
+        lambda found: predictors @ found - target, start, lambda _: predictors, loss="huber", f_scale=limit
+    ).x

@@ -56,6 +56,7 @@ def membership(labels: np.ndarray, units: int | None = None) -> sparse.csr_array
 class CorrelatedErrors:
     """`people` and `widths` are localities × horizons, and the bounds are `multiples` of a width.
 
+    `jump_off_widths` are the further errors of the localities that the launch missed, which no other makes up for.
     `loadings` is localities × independent causes of error, with rows of length one. `controls` is control areas ×
     localities, and `control_errors` are those areas' own. Each of `narrowings` gives, for some areas, the share of
     their variance at each horizon that a later count leaves.
@@ -63,6 +64,7 @@ class CorrelatedErrors:
 
     people: np.ndarray
     widths: np.ndarray
+    jump_off_widths: np.ndarray
     multiples: np.ndarray
     loadings: sparse.csr_array
     controls: sparse.csr_array
@@ -73,7 +75,9 @@ class CorrelatedErrors:
         people = self.people[:, -1]
         held = (areas * people) @ self.controls.T * (1 / np.maximum(self.controls @ people, 1e-9))
         of_controls = self.control_errors.margins(sparse.csr_array(held))
-        of_shares = (self._share_widths(areas) * self._scale)[..., None] * self.multiples
+        of_shares = (
+            np.hypot(self._share_widths(areas) * self._scale, self._jump_off_widths(areas))[..., None] * self.multiples
+        )
         for narrowing in self.narrowings:
             left = np.sqrt(narrowing(areas))[..., None]
             of_shares = of_shares * left
@@ -89,6 +93,13 @@ class CorrelatedErrors:
         has_others = (self.controls.T @ self.controls.sum(axis=1)) > 1
         ratios = (self.widths[has_others] + 1e-12) / (found[has_others] + 1e-12)
         return np.clip(np.median(ratios, axis=0), 1, 2) if has_others.any() else np.ones(self.people.shape[1])
+
+    def _jump_off_widths(self, areas: sparse.csr_array) -> np.ndarray:
+        missed = np.flatnonzero(self.jump_off_widths.any(axis=1))
+        shares, found = _people_weighted(areas, self.people[:, 0])[:, missed], []
+        for widths in self.jump_off_widths[missed].T:
+            found.append(np.sqrt(((shares * widths) @ self.loadings[missed]).power(2).sum(axis=1)))
+        return np.column_stack(found)
 
     def _share_widths(self, areas: sparse.csr_array) -> np.ndarray:
         """Areas × horizons: the width of the mean error of an area's people, less that of their control areas."""

@@ -36,7 +36,9 @@ class Censuses:
         times = pd.Series([decimal_year(date.fromisoformat(day)) for day in table.columns], index=years)
         counts = table.set_axis(years, axis=1)
         some = _partial_years(counts, times)
-        partial = cls(counts[some], times[some]) if some else None
+        # A count that leaves most places at zero did not count them.
+        is_mostly_zeros = (counts[some] == 0).sum() > (counts[some] > 0).sum() / 4
+        partial = cls(counts[some].mask((counts[some] == 0) & is_mostly_zeros), times[some]) if some else None
         if vintages is not None:
             vintages = vintages.set_axis(years, axis=1).drop(columns=some)
         return cls(counts.drop(columns=some), times.drop(some), partial, vintages)
@@ -111,8 +113,8 @@ def _partial_years(counts: pd.DataFrame, times: pd.Series) -> list[int]:
     first = people.index[(people >= people[near_full] / 2) & (people.index <= near_full)][0]
     full = [first]
     for year in counts.columns[counts.columns > first]:
-        before = counts[full[-1]].dropna()
-        counted = counts[year][before.index].notna()
+        before = counts[full[-1]][counts[full[-1]] > 0]
+        counted = counts[year][before.index] > 0
         # The country's last growth says what those counted should have by now. Heirs of mergers have far more.
         rate = np.log1p(people[full]).diff().iloc[-1] / times[full].diff().iloc[-1] if len(full) > 1 else 0.01
         expected = before.sum() * np.exp(rate * (times[year] - times[full[-1]]))
@@ -120,6 +122,11 @@ def _partial_years(counts: pd.DataFrame, times: pd.Series) -> list[int]:
         holds_everyone = share < 0.9 and people[year] > expected * (3 + share) / 4
         # Without a second census there is no forecast, so that one may lack more.
         enough = FULL_ENOUGH if len(full) > 1 else 0.5
-        if counted.mean() >= enough or holds_everyone or ((~counted).sum() <= FEW_GAPS and counted.mean() > 0.5):
+        if (
+            counted.mean() >= enough
+            or holds_everyone
+            or ((~counted).sum() <= FEW_GAPS and counted.mean() > 0.5)
+            or before.empty
+        ):
             full.append(year)
     return [year for year in counts.columns if year not in full]
