@@ -52,7 +52,7 @@ def test_the_real_entropy_follows_its_definition_and_the_predictability_meets_fa
 
 
 def test_the_measures_match_scikit_mobilitys():
-    """simulated_fixes.json has the results that `mobility_job.py scikit-mobility measures simulated_fixes.csv` prints."""
+    """The JSON file has what `mobility_job.py scikit-mobility measures simulated_fixes.csv` prints."""
     fixes = Path(__file__).with_name("simulated_fixes.csv")
     ours, theirs = (
         measured("popflow", "mobility_job.py", "measures", fixes),

@@ -7,6 +7,7 @@ import yaml
 from playwright.sync_api import expect
 
 from popflow import HOME
+from popflow.flows.evaluation.recipes import flow_recipes
 from popflow.flows.evaluation.study import read_flow_study
 from popflow.flows.evaluation.trials import Trials
 from popflow.study.files import input_files
