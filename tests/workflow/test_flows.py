@@ -78,5 +78,5 @@ def test_our_model_meets_its_target_on_held_out_states(shared, tmp_path):
     counties = pd.read_csv(shared / "usa" / "population.csv", dtype={"fips": str}, index_col="fips")
     known = pd.DataFrame({"region": counties.state, "population": counties["2005"]})
     study = read_flow_study(input_files(settings, tmp_path), settings, known)
-    recipe = flow_recipes(settings["flows"])["popflow"] | {"options": {"networks": 1, "epochs": 20}}
+    recipe = flow_recipes(settings)["popflow"] | {"options": {"networks": 1, "epochs": 20}}
     assert Trials(study, "held-out").run(study.model(recipe, 0)).comparisons["held-out"].scores["cpc"] > 0.72

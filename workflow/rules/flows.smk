@@ -20,7 +20,7 @@ rule prepare_flows:
     resources:
         mem_mb=DEMANDS.memory(1000, per_input_mb=60),
     params:
-        **PLAN.uses("prepare_flows", *FLOW_SETTINGS, "boundaries", "seed"),
+        **PLAN.uses("prepare_flows", *FLOW_SETTINGS, "boundaries", "country", "seed"),
         **PLAN.reads(*FLOW_ROLES),
     script:
         "../scripts/prepare_flows.py"

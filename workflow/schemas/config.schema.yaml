@@ -649,6 +649,10 @@ properties:
               type: boolean
               default: false
               description: Take unlisted pairs to be under `suppressed_below`, and not zero.
+            features:
+              type: boolean
+              default: true
+              description: Whether the law `migration` is given the features.
             options:
               type: object
               additionalProperties: {type: number, exclusiveMinimum: 0}

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 class Entry:
     """The class of a law's `learner`, which is named and not imported since its libraries are slow to load.
 
-    It is made from these `arguments` and the user's choice of its `options`. A network has its own loss, and no
-    coefficients. A law that `is_slow` to fit gets a job of its own.
+    It is made from these `arguments` and the user's choice of its `options`. One that `has_own_loss` takes no
+    estimator. A law that `is_slow` to fit gets a job of its own.
     """
 
     learner: str
     arguments: Sequence[Any] = ()
     options: Sequence[str] = ()
-    is_network: bool = False
+    has_own_loss: bool = False
     is_slow: bool = False
 
     def new(self, **options: Any) -> "Learner":
@@ -34,7 +34,7 @@ def _closed_form(law: object) -> Entry:
 
 
 def _network(learner: str, *options: str) -> Entry:
-    return Entry(learner, options=["epochs", "destinations", *options], is_network=True, is_slow=True)
+    return Entry(learner, options=["epochs", "destinations", *options], has_own_loss=True, is_slow=True)
 
 
 LAWS = {
@@ -50,6 +50,7 @@ LAWS = {
     "priority-selection": _closed_form(opportunities.PRIORITY),
     "universal-opportunity": _closed_form(opportunities.UNIVERSAL),
     "generalized-radiation": _closed_form(opportunities.GeneralizedRadiation()),
+    "migration": Entry("popflow.flows.pretrained.learner:PretrainedMigration", options=["country"], has_own_loss=True),
     "symbolic": Entry("popflow.flows.learners.symbolic:Symbolic", options=["steps"], is_slow=True),
     "deep-gravity": _network("popflow.flows.learners.deep_gravity:DeepGravity", "learning_rate"),
     "popflow": _network("popflow.flows.learners.correction:Correction", "networks"),

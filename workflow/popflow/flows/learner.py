@@ -1,7 +1,7 @@
 """What every flow model can do, closed form or network."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +21,7 @@ class Training:
     pairs: Pairs
     observed: sparse.csr_array
     rows: np.ndarray
+    features: Sequence[str]
     seed: int
     constraint: tuple[bool, bool]
     estimator: Estimator
@@ -38,6 +39,11 @@ class Learner(ABC):
     @abstractmethod
     def on(self, pairs: Pairs, outflow: np.ndarray) -> Weigh:
         """The fitted model's weights for any zones, whose origins send `outflow` trips each."""
+
+    def outflow(self, pairs: Pairs, rate: float | None) -> np.ndarray:
+        """Each origin's trips where they are not given, at the `rate` per unit of mass of the fitted flows."""
+        assert rate is not None
+        return rate * pairs.origins.mass
 
     @abstractmethod
     def save(self) -> dict[str, Any]:

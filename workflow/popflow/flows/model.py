@@ -76,11 +76,11 @@ class FlowModel:
         ):
             if name not in names:
                 raise InputError(f'Unknown {kind} "{name}". {suggestion(str(name), names)}')
-        if LAWS[law].is_network and (
+        if LAWS[law].has_own_loss and (
             not CONSTRAINTS[constraint][0] or estimator != "poisson" or censored_below or fixed
         ):
             raise InputError(
-                f"{law} has its own loss and no coefficients, and needs the constraint production or both."
+                f"{law} has its own loss, and needs the constraint production or both."
             )
         if censored_below and estimator != "poisson":
             raise InputError("Censored pairs need the estimator poisson.")
@@ -95,7 +95,21 @@ class FlowModel:
         )
         self._threads = threads or os.cpu_count() or 1
         self._fitted: Learner | None = None
+        self._rate: float | None = None
+        self._by_cost = False
         self._floors: tuple[dict[str, float], dict[str, float]] = {}, {}
+
+    @classmethod
+    def pretrained(cls, name: str, country: str | None = None, **arguments: Any) -> "FlowModel":
+        """A model that predicts without any observed flow. The one `name` is "migration".
+
+        Given a `country`'s ISO code, it is the edition that was learnt without that country.
+        """
+        if name != "migration":
+            raise InputError(f'No pretrained model "{name}". Choose from: migration.')
+        model = cls(name, country=country, **arguments)
+        model._fitted = LAWS[name].new(country=country)
+        return model
 
     def fit(
         self,
@@ -227,7 +241,7 @@ class FlowModel:
             raise InputError("The origins to fit on have no trips. Choose others.")
         estimator = censored_poisson(self._censored_below) if self._censored_below else ESTIMATORS[self._estimator]
         learner = LAWS[self.law].new(**self._options)
-        learner.fit(Training(pairs, observed, rows, self._seed, CONSTRAINTS[self.constraint], estimator, self._fixed))
+        learner.fit(Training(pairs, observed, rows, self._features, self._seed, CONSTRAINTS[self.constraint], estimator, self._fixed))
         self._fitted = learner
         if not self._fitted.converged:
             warnings.warn(f"{self.law} did not converge: the flows may not tell its coefficients apart.", stacklevel=3)
@@ -251,7 +265,7 @@ class FlowModel:
         ):
             if given is not None and not needed:
                 raise InputError(f'The constraint "{self.constraint}" takes no {name}. Remove it, or choose another.')
-        sent = self._rate * pairs.origins.mass if outflow is None else _totals(outflow, pairs.origins)
+        sent = self._ready().outflow(pairs, self._rate) if outflow is None else _totals(outflow, pairs.origins)
         mass = pairs.destinations.mass
         received = sent[rows].sum() * mass / mass.sum() if inflow is None else _totals(inflow, pairs.destinations)
         return self._constrained(

@@ -1,5 +1,7 @@
 """Tables of origins and destinations: observed flows, and costs."""
 
+from scipy import sparse
+from popflow.inputs.tables.ids import match_ids
 from dataclasses import replace
 
 import pandas as pd
@@ -63,3 +65,10 @@ def _checked(table: Table, value: str, separator: str) -> pd.DataFrame:
     problems.stop_if_any()
     pairs = cells.assign(**{value: values}).dropna()
     return pairs.sort_values(["origin", "destination"], ignore_index=True)
+
+
+def pair_matrix(flows: pd.DataFrame, ids: pd.Index) -> sparse.csr_array:
+    """Origins × destinations in the order of the `ids`, without the flows within a zone or to or from any other."""
+    origins, destinations = (ids.get_indexer(match_ids(flows[end], ids)) for end in ("origin", "destination"))
+    kept = (origins >= 0) & (destinations >= 0) & (origins != destinations)
+    return sparse.csr_array((flows.flow.to_numpy()[kept], (origins[kept], destinations[kept])), shape=(len(ids),) * 2)

@@ -56,7 +56,7 @@ def flow_tables(
     rows, coefficients = [], [pd.DataFrame(columns=["model", "parameter", "estimate", "se", "robust_se"])]
     for name, trial in trials:
         recipe = models.get(name, {"law": "radiation", "constraint": "none", "estimator": "", "censored": False})
-        estimator = "" if LAWS[recipe["law"]].is_network else "censored " * recipe["censored"] + recipe["estimator"]
+        estimator = "" if LAWS[recipe["law"]].has_own_loss else "censored " * recipe["censored"] + recipe["estimator"]
         described = {
             "model": name,
             **recipe,

@@ -11,8 +11,12 @@ PACKAGE = Path(popflow.__file__).parent
 # An import, or the name of a module in a table of things that are loaded on demand.
 IMPORT = re.compile(r"from (popflow[\w.]*) import (\([^)]*\)|.*)")
 NAMED = re.compile(r'"(popflow\.[\w.]+):')
-# Files that a module reads, relative to its own folder.
-DATA = {PACKAGE / "report" / "pages.py": "site/**/*.*", PACKAGE / "report" / "dictionary.py": "dictionary.yaml"}
+# The data that a module reads: a folder, and a pattern in it.
+DATA = {
+    PACKAGE / "report" / "pages.py": (PACKAGE / "report" / "site", "**/*.*"),
+    PACKAGE / "report" / "dictionary.py": (PACKAGE / "report", "dictionary.yaml"),
+    PACKAGE / "parameters.py": (popflow.HOME / "resources" / "parameters", "*.json"),
+}
 
 
 def code_stamp(script: str) -> str:
@@ -28,7 +32,7 @@ def code_stamp(script: str) -> str:
 @cache
 def _read(path: Path) -> tuple[str, list[Path]]:
     """A file's checksum, and the files of the library that it uses."""
-    content, used = path.read_bytes(), list(path.parent.glob(DATA[path])) if path in DATA else []
+    content, used = path.read_bytes(), list(Path.glob(*DATA[path])) if path in DATA else []
     # The packages' own files only list what can be loaded from them.
     if path.suffix == ".py" and path.name != "__init__.py":
         text = content.decode()

@@ -121,5 +121,5 @@ def _settings_of(config: dict[str, Any], config_files: Sequence[Path]) -> dict[s
         given, lambda setting: next(filter(None, (file.where(setting) for file in study_files[::-1])), "")
     )
     locate_files(settings)
-    settings["flows"]["models"] = flow_recipes(settings["flows"])
+    settings["flows"]["models"] = flow_recipes(settings)
     return settings

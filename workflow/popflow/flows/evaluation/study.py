@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from popflow.errors import InputError, Problems
-from popflow.flows.catalogue import CONSTRAINTS
+from popflow.flows.catalogue import CONSTRAINTS, LAWS
 from popflow.flows.evaluation import splits
 from popflow.flows.evaluation.recipes import PLAIN
 from popflow.flows.model import FlowModel
@@ -40,20 +40,22 @@ class FlowStudy:
     settings: Mapping[str, Any]
     destinations: pd.DataFrame | None = None
     costs: pd.DataFrame | None = None
+    country: str | None = None
 
     def model(self, recipe: Mapping[str, Any], seed: int, threads: int = 1) -> FlowModel:
+        country = {"country": self.country} if "country" in LAWS[recipe["law"]].options else {}
         return FlowModel(
             recipe["law"],
             recipe["constraint"],
             recipe["estimator"],
             mass="mass",
-            features=self.features,
+            features=self.features if recipe["features"] else [],
             attractiveness=self.settings["attractiveness"],
             within=self.settings["within"],
             censored_below=self.settings["suppressed_below"] if recipe["censored"] else None,
             seed=seed,
             threads=threads,
-            **recipe["options"],
+            **(recipe["options"] | country),
         )
 
     def geography(self, threads: int = 1) -> tuple[Pairs, sparse.csr_array]:
@@ -144,7 +146,7 @@ def read_flow_study(
         )
     zones["held_out"] = splits.held_out(zones, zones[OUTFLOW], section["held_out"], settings["seed"])
     zones["source"] = splits.transfer_source(zones, section["transfer_from"])
-    study = FlowStudy(zones, flows, mass, features, section, stores, read.get("costs"))
+    study = FlowStudy(zones, flows, mass, features, section, stores, read.get("costs"), settings["country"])
     with problems.noted(f"{files['flows']}: "):
         _check_splits(study)
     problems.stop_if_any()
@@ -176,7 +178,8 @@ def census_features(study: Study, year: int | None) -> pd.DataFrame:
     if len(times) > 1:
         before = (times.iloc[:-1] - times.iloc[-1] + GROWTH_YEARS).abs().idxmin()
         table["growth"] = 100 * np.log(table.population / people[before]) / (times.iloc[-1] - times[before])
-    return table if study.amenities is None else table.join(study.amenities.counts)
+    amenities = study.amenities_at(year or np.inf, or_later=True)
+    return table if amenities is None else table.join(amenities.counts)
 
 
 def _check_splits(study: FlowStudy) -> None:

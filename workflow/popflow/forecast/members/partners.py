@@ -1,5 +1,6 @@
 """A locality's growth, pooled with that of the places that it is seen to exchange people with."""
 
+from popflow.inputs.flows import pair_matrix
 import numpy as np
 from scipy import sparse
 
@@ -12,10 +13,7 @@ from popflow.study.base_period import BasePeriod
 def fit(base: BasePeriod) -> Forecast:
     """A locality with no partner follows its neighbours."""
     assert base.flows is not None
-    flows, ids = base.flows.table, base.localities.index
-    origins, destinations = (ids.get_indexer(match_ids(flows[end], ids)) for end in ("origin", "destination"))
-    kept = (origins >= 0) & (destinations >= 0) & (origins != destinations)
-    links = sparse.csr_array((flows.flow.to_numpy()[kept], (origins[kept], destinations[kept])), shape=(len(ids),) * 2)
+    links = pair_matrix(base.flows.table, base.localities.index)
     links, own = links + links.T, base.growth.rate(base.growth.local, HALF_LIFE)
     weight = links @ (~np.isnan(own)).astype(float)
     nearby = np.divide(links @ np.nan_to_num(own), weight, out=around(base, own), where=weight > 0)

@@ -1,0 +1,1 @@
+"""The shipped law of migration, which needs only populations, places and regions."""
