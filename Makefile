@@ -1,8 +1,9 @@
 PYTHON ?= python3
 CORES ?= all
+DATA ?= ../shared/data
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: setup run test lint bench docs
+.PHONY: setup run test lint bench docs parameters
 
 setup: .venv/installed
 
@@ -22,6 +23,9 @@ lint: setup
 
 bench: setup
 	.venv/bin/python -m tests.benchmarks results/benchmarks.csv $(ONLY)
+
+parameters: setup
+	.venv/bin/python -m popflow.benchmark.learn $(DATA) $(ONLY)
 
 docs: setup
 	.venv/bin/python docs/reference.py

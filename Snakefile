@@ -14,7 +14,7 @@ if "census" in FILES:
     include: "workflow/rules/amenities.smk"
     include: "workflow/rules/paper.smk"
     include: "workflow/rules/forecast.smk"
-    include: "workflow/rules/effects.smk"
+    include: "workflow/rules/migration.smk"
     include: "workflow/rules/publish.smk"
     include: "workflow/rules/replicate.smk"
 
@@ -27,6 +27,11 @@ if "flows" in FILES:
 if "trajectories" in FILES:
 
     include: "workflow/rules/trajectories.smk"
+
+
+if settings.is_benchmark(config):
+
+    include: "workflow/rules/benchmark.smk"
 
 
 include: "workflow/rules/report.smk"
@@ -73,3 +78,9 @@ rule trajectories:
     """Every model of individual mobility, ranked on held-out people."""
     input:
         results_with("trajectories", "trajectories.file"),
+
+
+rule benchmark:
+    """Every country in a data folder, scored by parameters that were learnt without it."""
+    input:
+        results_with("benchmark", "--config data=FOLDER, and no study"),

@@ -1,6 +1,7 @@
 # The villages of the Philippines within their towns. Name the folder that holds these files: --config data=FOLDER
 study: barangays
 title: Villages of the Philippines
+country: PHL
 
 boundaries:
   file: barangays.csv
@@ -29,6 +30,15 @@ town_census:
 vital_rates:
   file: vital_rates.csv
   credit: World Bank
+
+migration:  # Moves between towns.
+  file: movers_by_region.csv
+  years: 5
+  columns: {population: household_population_5_plus, within: other_town_same_province, crossing: other_province}
+  regions:
+    MIMAROPA REGION: Region IV-B
+    BANGSAMORO AUTONOMOUS REGION IN MUSLIM MINDANAO (BARMM): Autonomous Region in Muslim Mindanao
+  credit: Philippine Statistics Authority
 
 amenities:
   file: amenities.osm.pbf

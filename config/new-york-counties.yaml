@@ -1,6 +1,7 @@
 # Commuting between the 62 counties of New York State. Name the folder that holds these files: --config data=FOLDER
 study: new-york-counties
 title: Commuting between the counties of New York State, 2011
+country: USA
 
 boundaries:
   file: counties.geojson

@@ -1,6 +1,7 @@
 # Trips between 5,367 census tracts of New York State. Name the folder that holds these files: --config data=FOLDER
 study: new-york
 title: Trips between the census tracts of New York State
+country: USA
 
 boundaries:
   file: tracts.csv

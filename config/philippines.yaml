@@ -1,6 +1,7 @@
 # 1,634 Philippine cities and municipalities. Name the folder that holds these files: --config data=FOLDER
 study: philippines
 title: Cities and municipalities of the Philippines
+country: PHL
 if_missing: Without these files, run config/philippines-gadm.yaml, which downloads its own.
 
 boundaries:
@@ -18,6 +19,19 @@ census:
 vital_rates:
   file: vital_rates.csv
   credit: World Bank
+
+components:
+  file: registered_events.csv
+  credit: Philippine Statistics Authority, as compiled by David Demitri Africa (ODbL)
+
+migration:  # Where people lived five years before the census of 2020.
+  file: movers_by_region.csv
+  years: 5
+  columns: {population: household_population_5_plus, within: other_town_same_province, crossing: other_province}
+  regions:
+    MIMAROPA REGION: Region IV-B
+    BANGSAMORO AUTONOMOUS REGION IN MUSLIM MINDANAO (BARMM): Autonomous Region in Muslim Mindanao
+  credit: Philippine Statistics Authority
 
 amenities:
   file: amenities.osm.pbf

@@ -1,6 +1,7 @@
 # 3,108 counties of the contiguous United States. Name the folder that holds these files: --config data=FOLDER
 study: usa
 title: Counties of the contiguous United States
+country: USA
 
 boundaries:
   file: boundaries.gpkg

@@ -27,7 +27,10 @@ report](report.md) says how to share the folder. This page is made from the
 
 def setting_rows(schema, prefix=""):
     for name, rule in schema["properties"].items():
-        if rule.get("type") == "object" and (not prefix or name in ("servers", "models")):
+        if rule.get("type") == "object" and (
+            not prefix
+            or (name in ("servers", "models", "columns") and "properties" in (rule["additionalProperties"] or rule))
+        ):
             inner = rule["additionalProperties"] and rule["additionalProperties"].get(
                 "items", rule["additionalProperties"]
             )

@@ -1,14 +1,14 @@
 """Small simulated studies."""
 
+from datetime import date, timedelta
+
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from popflow.forecast import ForecastModel
-from popflow.geography.residents import Catchments
 from popflow.geography.sphere import unit_vectors
 from popflow.inputs.census.censuses import Censuses
-from popflow.study.study import Amenities, AmenityTally, Study
+from popflow.study.study import Amenities, Study
 
 
 def study_of(counts, years, natural=0.01, **more):
@@ -33,8 +33,8 @@ def drifting_counts(size, years, seed=0):
 def amenities_of(study, time, seed=0):
     people = study.censuses.filled().iloc[:, 0]
     counts = pd.DataFrame({"school": np.random.default_rng(seed).poisson(people / 2000)}, index=people.index)
-    tally = AmenityTally(f"{int(time)}-01-01", int(time), int(counts.school.sum()), 0, 0, 0, 0)
-    return Amenities(counts, time, time, Catchments(sparse.eye_array(len(people), format="csr")), tally)
+    day = date(int(time), 1, 1) + timedelta(days=365 * (time % 1))
+    return Amenities(counts, day.isoformat(), int(time))
 
 
 def clustered_villages(size, seed=0):

@@ -39,7 +39,6 @@ def simulated(size):
     law = MergedRadiation(points, THREADS)
     law.totals(people, people)
     seconds, growth = timeit.default_timer() - start, megabytes() - before
-    print(f"{size:,} simulated zones: mean error of a sample {abs(law.errors(people, people)).mean():.2%}")
     return f"simulated-{size}-build-and-evaluation", seconds, None, np.nan, growth
 
 

@@ -23,7 +23,10 @@ def full_study(amenity_time):
     events = np.random.default_rng(1).poisson(20, (len(index), 3)).astype(float)
     components = pd.DataFrame(events, index, ["births", "deaths", "net_international_migration"]).reset_index()
     return replace(
-        study, components=components, amenities=amenities_of(study, amenity_time), flows=flows_of(study, amenity_time)
+        study,
+        components=components,
+        amenity_sets=[amenities_of(study, amenity_time)],
+        flows=flows_of(study, amenity_time),
     )
 
 
@@ -45,7 +48,7 @@ def scrambled(study, after):
         components = changes["components"] = study.components.copy()
         components.loc[components.end > after, ["births", "deaths", "net_international_migration"]] *= [3, 0.1, -2]
     if study.amenities is not None and study.amenities.time > after:
-        changes["amenities"] = amenities_of(study, study.amenities.time, seed=3)
+        changes["amenity_sets"] = [amenities_of(study, study.amenities.time, seed=3)]
     if study.flows is not None and study.flows.time > after:
         changes["flows"] = flows_of(study, study.flows.time, seed=3)
     if study.towns is not None:
@@ -77,7 +80,7 @@ def test_scrambling_from_a_year_earlier_does_change_them():
     study = full_study(2012.0)
     other = scrambled(study, LAUNCH - 1)
     changed = replace(study, rates=other.rates, components=other.components)
-    assert not np.allclose(launched(study).predicted["grm"], launched(changed).predicted["grm"])
+    assert not np.allclose(launched(study).predicted["popflow"], launched(changed).predicted["popflow"])
 
 
 def test_villages_know_nothing_of_their_towns_later_counts():

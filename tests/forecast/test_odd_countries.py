@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from popflow.amenities.projection import AmenityProjection
 from popflow.errors import InputError
 from popflow.forecast.backtests import Backtests
 from popflow.forecast.national import project_nation
@@ -222,14 +221,7 @@ def test_the_default_horizon_reaches_five_years_past_the_latest_input():
     study = study_of(ordinary(years=[2001, 2011]), [2001, 2011])
     assert study.default_horizon() == 10
     assert replace(study, rates=study.rates.reindex(range(2000, 2025), method="ffill")).default_horizon() == 18
-    assert replace(study, amenities=amenities_of(study, 2026.9)).default_horizon() == 20
-
-
-def test_amenities_stand_for_the_census_that_the_study_names():
-    study = study_of(ordinary(), YEARS)
-    amenities = replace(amenities_of(study, 2025.0), census_time=2010.0)
-    base = latest_base_period(replace(study, amenities=amenities))
-    np.testing.assert_allclose(AmenityProjection(base).counts(study.censuses.counts[2010].to_numpy()), amenities.counts)
+    assert replace(study, amenity_sets=[amenities_of(study, 2026.9)]).default_horizon() == 20
 
 
 @settings(max_examples=30)

@@ -90,7 +90,7 @@ def test_a_table_of_points_keeps_its_areas_and_any_layer_loses_its_lakes(tmp_pat
     assert towns[["lon", "lat", "area_km2"]].to_numpy().tolist() == [[2, 41, 8], [-3.5, 40.25, 1234.5]]
     discs = measure(gpd.GeoDataFrame(geometry=outlines(towns), crs=4326))
     np.testing.assert_allclose(discs[["lon", "lat", "area_km2"]], towns[["lon", "lat", "area_km2"]], rtol=0.015)
-    path.write_text("id,lon,lat,area_km2\na,1,95,3\nb,1,2,\n")
+    path.write_text("id,lon,lat,area_km2\na,1,95,3\nb,1,2,1e9\n")
     with pytest.raises(InputError, match=r"(?s)row 2: give lat.*row 3: give area_km2"):
         read_boundaries(path)
 

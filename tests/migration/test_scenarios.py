@@ -6,47 +6,52 @@ import pytest
 
 from popflow.amenities.population import estimate_population, score_estimates
 from popflow.errors import InputError
+from popflow.forecast.model import ForecastModel, account_for_forecast
 from popflow.inputs.scenarios import Change, read_scenarios
-from popflow.migration.effects import effects, resampled_fits
-from popflow.migration.pull import Migration
-from popflow.migration.scenarios import run_scenario
-from popflow.study.base_period import base_period
+from popflow.migration.effects import fit_effects
+from popflow.migration.model import model_migration
+from popflow.migration.scenarios import Baseline, run_scenario
 from tests.oracles import radiation_flows
 from tests.studies import amenities_of, drifting_counts, study_of
 
-SIZE = 60
+SIZE, YEARS = 150, [2000, 2005]
+
+
+def baseline_with(amenity_time):
+    """Censuses made by one amenity that draws people and one that does not."""
+    study = study_of(drifting_counts(SIZE, YEARS), YEARS, natural=0)
+    people, random = study.censuses.counts[2000].to_numpy(), np.random.default_rng(0)
+    counts = pd.DataFrame(random.poisson(3, (SIZE, 2)), index=study.localities.index, columns=["draws", "idle"])
+    points = study.localities[["lon", "lat"]].to_numpy()
+    flows = radiation_flows(points, people * (1 + counts.draws.to_numpy()), 0.02 * people)
+    study = study_of(np.c_[people, people + 5 * (flows.sum(axis=0) - flows.sum(axis=1))], YEARS, natural=0)
+    study = replace(study, amenity_sets=[replace(amenities_of(study, amenity_time), counts=counts)])
+    forecast, migration = ForecastModel(1).fit(study).predict(6), model_migration(study)
+    people = forecast.pivot(index="id", columns="year", values="population")
+    return Baseline(people, migration, account_for_forecast(study, forecast, migration), fit_effects(study, migration))
 
 
 @pytest.fixture(scope="module")
-def fitted():
-    """Censuses made by one amenity that draws people and one that does not."""
-    study = study_of(drifting_counts(SIZE, [2000, 2005]), [2000, 2005], natural=0)
-    people, random = study.censuses.counts[2000].to_numpy(), np.random.default_rng(0)
-    counts = pd.DataFrame(random.poisson(3, (SIZE, 2)), index=study.localities.index, columns=["draws", "idle"])
-    flows = radiation_flows(
-        study.localities[["lon", "lat"]].to_numpy(), people * (1 + counts.draws.to_numpy()), 0.02 * people
-    )
-    study = study_of(np.c_[people, people + 5 * (flows.sum(axis=0) - flows.sum(axis=1))], [2000, 2005], natural=0)
-    base = base_period(replace(study, amenities=replace(amenities_of(study, 2000), counts=counts)), 2005)
-    model = Migration(base)
-    return base, model, resampled_fits(model, base, seed=0)
+def baseline():
+    return baseline_with(2000)
 
 
-def scenario(fitted, change, undetected=()):
-    base, model, fits = fitted
-    people = pd.DataFrame(dict.fromkeys(range(2005, 2012), base.jump_off), index=base.localities.index)
-    return run_scenario(model, fits, people, [change], undetected)
-
-
-def test_only_the_amenity_that_draws_beats_its_placebo(fitted):
-    base, model, fits = fitted
-    table = effects(model, base, fits, seed=0)
+def test_only_the_amenity_that_draws_beats_its_placebo(baseline):
+    table = baseline.effects.table.set_index("feature")
     assert list(table.effect[["draws", "idle"]]) == ["detected", "no detectable effect"]
     assert table["mean"]["draws"] > 0
 
 
-def test_an_added_amenity_keeps_drawing_people_from_elsewhere(fitted):
-    rows, flows = scenario(fitted, Change("t030", 2007, {"draws": 3}, 0))
+def test_an_amenity_counted_after_the_growth_is_never_detected_and_its_scenario_may_be_zero():
+    late = baseline_with(2004)
+    assert late.effects.table.set_index("feature").effect["draws"] == "counted after the growth"
+    rows, _ = run_scenario(late, [Change("t030", 2007, {"draws": 3}, 0)])
+    assert ((rows.low80 <= 1e-6) & (rows.high80 >= -1e-6)).all()
+    assert rows.note.iloc[0].startswith("No detectable effect of draws")
+
+
+def test_an_added_amenity_keeps_drawing_people_from_elsewhere(baseline):
+    rows, flows = run_scenario(baseline, [Change("t030", 2007, {"draws": 3}, 0)])
     own = rows[rows.id == "t030"].set_index("year")
     assert own.change[2006] == 0
     assert (own.change.diff()[2:] > 0.5 * own.change[2007]).all()
@@ -54,26 +59,16 @@ def test_an_added_amenity_keeps_drawing_people_from_elsewhere(fitted):
     np.testing.assert_allclose(rows.groupby("year").change.sum(), 0, atol=1e-6)
     last = flows[flows.year == 2011]
     moved = last.change[last.destination == "t030"].sum() - last.change[last.origin == "t030"].sum()
-    assert moved == pytest.approx(own.change[2011] - own.change[2010], rel=0.05)
+    assert moved == pytest.approx(own.change[2011] - own.change[2010], rel=0.1)
 
 
-def test_a_fall_in_pull_matches_the_triple_loop(fitted):
-    base, model, fits = fitted
-    people = np.tile(base.jump_off[:, None], fits.alpha.shape[1])
-    pull, points = (
-        model.pull(fits, people, model.features(base.jump_off))[:, 0],
-        base.localities[["lon", "lat"]].to_numpy(),
-    )
-    lower = pull * np.where(np.arange(SIZE) == 30, 0.8, 1)
-    change = np.subtract(*(radiation_flows(points, each, fits.alpha[:, 0] * base.jump_off) for each in (lower, pull)))
-    rows, _ = scenario(fitted, Change("t030", 2005, {}, -20))
-    np.testing.assert_allclose(rows.change[rows.year == 2006], change.sum(axis=0) - change.sum(axis=1), atol=1e-8)
-
-
-def test_an_undetected_effect_is_labelled_and_may_be_zero(fitted):
-    rows, _ = scenario(fitted, Change("t030", 2007, {"draws": 3}, 0), undetected=["draws"])
-    assert ((rows.low80 <= 0) & (rows.high80 >= 0)).all()
-    assert "not proof of cause. No detectable effect of draws." in rows.note.iloc[0]
+def test_a_fall_in_pull_shares_each_origins_movers_out_again(baseline):
+    usual = baseline.accounts.balanced
+    flows = baseline.migration.field.rows(np.arange(SIZE)) * usual.by_origin[:, :1] * usual.by_destination[:, 0]
+    lower = flows * np.where(np.arange(SIZE) == 30, 0.8, 1)
+    lower *= flows.sum(axis=1, keepdims=True) / lower.sum(axis=1, keepdims=True)
+    rows, _ = run_scenario(baseline, [Change("t030", 2005, {}, -20)])
+    np.testing.assert_allclose(rows.change[rows.year == 2006], (lower - flows).sum(axis=0), atol=1e-6)
 
 
 PLACES = pd.DataFrame(

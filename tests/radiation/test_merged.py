@@ -12,14 +12,13 @@ from tests.radiation.test_radiation import country, law_on, outputs_and_gradient
 from tests.studies import clustered_villages
 
 
-def test_arrivals_are_near_exact_and_the_law_knows_its_own_error():
+def test_arrivals_are_near_exact():
     points, people = clustered_villages(4000)
     law = MergedRadiation(points)
     exact = sum(radiation_arrivals(points, people, people, some) for some in np.arange(4000).reshape(-1, 100))
     errors = abs(law.totals(people, people)[0] / exact - 1)
     assert 0 < errors.mean() < 0.005
     assert np.quantile(errors, 0.99) < 0.03
-    assert abs(law.errors(people, people)).mean() == pytest.approx(errors.mean(), rel=0.5)
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -65,5 +64,5 @@ def test_the_gpu_form_agrees_with_the_scans(device, merged, seed, monkeypatch):
     law = MergedRadiation(unit_vectors(*points.T), entries=24) if merged else law_on(points)
     expected = outputs_and_gradients(law, pull, movers)
     monkeypatch.setattr(radiation, "device_for", lambda _: device)
-    monkeypatch.setattr("popflow.flows.on_device.VALUES_AT_ONCE", 2000)
+    monkeypatch.setattr("popflow.radiation.on_device.VALUES_AT_ONCE", 2000)
     torch.testing.assert_close(outputs_and_gradients(law, pull, movers), expected)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from popflow.geography.neighbours import sort_neighbours
 from popflow.radiation.law import Radiation
-from popflow.radiation.listing import list_flows
+from popflow.replication.listing import list_flows
 from tests.oracles import radiation_flows
 
 seeds = st.integers(0, 2**32 - 1)

@@ -30,7 +30,9 @@ def check_forecast(results, localities, years):
     parts = components.set_index(["id", "year"]).fillna({"births": 0, "deaths": 0})
     change = parts.births - parts.deaths + parts.arrivals - parts.departures + parts.residual
     np.testing.assert_allclose(change.unstack(), people.diff(axis=1).iloc[:, 1:], atol=1e-3)
-    assert (parts.drop(columns="residual") >= 0).all(axis=None)
+    assert (parts[["births", "deaths", "arrivals", "departures"]] >= 0).all(axis=None)
+    np.testing.assert_allclose(parts.external + parts.uncarried, parts.residual, atol=1e-3)
+    assert parts.uncarried.abs().sum() < 1e-3 * change.abs().sum()
     flows = pd.read_parquet(results / "flows.parquet").query("model == 'popflow'")
     for end, total in (("origin", parts.departures), ("destination", parts.arrivals)):
         np.testing.assert_allclose(

@@ -103,7 +103,7 @@ def test_a_training_setting_reruns_no_extraction_or_backcast(demo):
 
 
 def test_a_data_folder_is_not_taken_for_the_demo(tmp_path):
-    assert "the study is simulated" in snakemake(tmp_path, "data=elsewhere", check=False)
+    assert "Add --configfile" in snakemake(tmp_path, "data=elsewhere", check=False)
 
 
 def test_the_strongest_true_amenity_is_detected_and_no_idle_one_is(demo):

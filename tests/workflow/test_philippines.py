@@ -1,7 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from popflow import Study
+from popflow.flows import FlowModel
 from tests.workflow.browser import check_panel, opened
 from tests.workflow.checks import check_forecast, check_targets, read
 from tests.workflow.runner import HOME, snakemake
@@ -51,6 +54,27 @@ def test_the_forecast_adds_up(results):
     check_forecast(results, 1634, range(2020, 2031))
 
 
+def test_movers_are_as_many_and_go_as_far_as_the_census_found(results, shared):
+    places = pd.read_csv(shared / "philippines" / "census.csv", dtype=str).set_index("psgc")
+    flows = pd.read_parquet(results / "flows.parquet").query("model == 'popflow' and year == 2021")
+    assert 5 * flows.flow[flows.origin.notna()].sum() == pytest.approx(0.0419 * 109e6, rel=0.1)
+    from_bicol = flows[flows.origin.map(places.region) == "Region V"]
+    regions = from_bicol.flow.groupby(from_bicol.destination.map(places.region)).sum().drop("Region V")
+    assert set(regions.nlargest(2).index) == {"National Capital Region", "Region IV-A"}
+
+
+def test_the_shipped_law_alone_sends_most_movers_to_another_province(shared):
+    study = Study.read(HOME / "config" / "philippines.yaml", shared / "philippines")
+    zones = study.localities.assign(population=study.census[2020])
+    flows = FlowModel.pretrained("migration").predict(zones, smallest=0)
+    crosses = flows.origin.map(zones.parent) != flows.destination.map(zones.parent)
+    assert 0.55 < np.average(crosses, weights=flows.flow) < 0.75
+
+
+def test_no_amenity_mapped_after_the_growth_is_called_detected(results):
+    assert set(read(results, "weights.csv").query("model == 'grm'").effect.dropna()) == {"counted after the growth"}
+
+
 def test_later_amenities_are_scored_apart_and_labelled(results):
     scores = (
         read(results, "scores.csv")
@@ -80,10 +104,9 @@ def test_a_reader_finds_a_town_by_keyboard_and_sees_its_published_figures(result
         check_panel(page, forecast.loc[2029])
         counts = pd.read_csv(shared / "philippines" / "census.csv").query("psgc == 112319000").iloc[0, 5:]
         assert page.locator("#censuses td.number").all_inner_texts() == [f"{count:,.0f}" for count in counts]
-        assert (
-            page.locator("#from td.number").first.inner_text()
-            == f"{flows.groupby('origin').flow.sum().max() / 10:,.0f}"
-        )
+        largest = flows.groupby("origin").flow.sum().max()
+        shown = [f"{100 * largest / flows.flow.sum():.1f}%", f"{largest / 10:,.0f}"]
+        assert page.locator("#from td.number").all_inner_texts()[:2] == shown
         expect(page.locator("#amenities")).to_contain_text("stand-in")
         page.reload()
         check_panel(page, forecast.loc[2030])

@@ -53,6 +53,7 @@ def test_the_report_links_to_its_page(folder):
 def test_a_broken_off_grid_resumes_on_one_core_with_the_same_bytes(folder):
     before = {path.name: path.read_bytes() for path in (folder / "out" / "replication").iterdir()}
     shutil.rmtree(folder / "out")
+    shutil.rmtree(folder / ".work" / "out" / "drafts" / "replication")
     (folder / ".work" / "out" / "replication" / "without-leaks" / "1.zip").unlink()
     assert planned(folder, *SMALL, targets=["replicate"]) == {
         "run_grid",

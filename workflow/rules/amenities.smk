@@ -1,6 +1,6 @@
 FULL_STUDY = dict(STUDY)
 
-if HAS_AMENITIES:
+if HAS_OSM:
 
     rule extract_amenities:
         """Extract the amenities as they stood on the study's date, and in each year of a history."""
@@ -24,30 +24,11 @@ if HAS_AMENITIES:
         script:
             "../scripts/extract_amenities.py"
 
-    rule measure_catchments:
-        """Find the share of each locality's land within each radius of each centre."""
-        input:
-            **MAPPED_STUDY,
-        output:
-            catchments=WORK / "catchments.zip",
-        log:
-            LOGS / "measure_catchments.log",
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
-        params:
-            **PLAN.uses("measure_catchments", "backcast.radii_km"),
-        script:
-            "../scripts/measure_catchments.py"
-
     rule count_amenities:
         """Count each amenity type in each locality."""
         input:
             **MAPPED_STUDY,
             points=rules.extract_amenities.output.points,
-            catchments=rules.measure_catchments.output.catchments,
             vocabulary=VOCABULARY,
         output:
             amenities=WORK / "amenities.zip",
@@ -85,10 +66,32 @@ if HAS_AMENITIES:
         script:
             "../scripts/measure_coverage.py"
 
+
+if HAS_AMENITIES:
+
+    rule measure_catchments:
+        """Find the share of each locality's land within each radius of each centre."""
+        input:
+            **MAPPED_STUDY,
+        output:
+            catchments=WORK / "catchments.zip",
+        log:
+            LOGS / "measure_catchments.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=DEMANDS.memory(1000, per_thousand_localities=40),
+        params:
+            **PLAN.uses("measure_catchments", "backcast.radii_km"),
+        script:
+            "../scripts/measure_catchments.py"
+
     rule fit_backcast:
         """Choose and fit the model that predicts each amenity type from residents."""
         input:
             **FULL_STUDY,
+            catchments=rules.measure_catchments.output.catchments,
         output:
             backcast=WORK / "backcast.zip",
             models=WORK / "backcast_models.zip",

@@ -19,7 +19,8 @@ DEMANDS = Demands(WORK / "localities.txt")
 TERMINAL = Terminal(RUN, LOGS, PLAN.ending)
 script = RUN.script_runner(script)
 
-HAS_AMENITIES = "amenities" in FILES
+HAS_OSM = "amenities" in FILES
+HAS_AMENITIES = files.has(config, "amenities")
 HAS_TOWNS = "town_census" in FILES
 VOCABULARY = FILES.get("vocabulary", files.VOCABULARY)
 # The settings behind the caveats that travel with tables and figures.

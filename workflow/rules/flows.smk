@@ -63,7 +63,7 @@ if CAN_INFER:
         resources:
             mem_mb=DEMANDS.memory(1500, per_input_mb=30),
         params:
-            **PLAN.uses("infer_flows", "forecast.gross_migration_rate"),
+            **PLAN.uses("infer_flows", "country", "forecast.gross_migration_rate"),
         script:
             "../scripts/infer_flows.py"
 

@@ -41,23 +41,3 @@ rule forecast_population:
         **PLAN.uses("forecast_population", "forecast.horizon_years"),
     script:
         "../scripts/forecast_population.py"
-
-
-rule model_flows:
-    """Find the births, deaths and flows that add up to the forecast."""
-    input:
-        **STUDY,
-        forecast=rules.forecast_population.output.forecast,
-    output:
-        accounts=WORK / "accounts.zip",
-    log:
-        LOGS / "model_flows.log",
-    conda:
-        ENVIRONMENT
-    threads: DEMANDS.threads_by_localities
-    resources:
-        mem_mb=DEMANDS.memory(per_thousand_localities=20),
-    params:
-        **PLAN.uses("model_flows", "forecast.gross_migration_rate"),
-    script:
-        "../scripts/model_flows.py"

@@ -1,7 +1,8 @@
 PAPER_BACKTESTS = expand(rules.forecast_model.output.backtest, model=config["models"])
 PAPER_BACKTESTS += rules.forecast_baselines.output if config["models"] else []
 FORECAST_FIGURES = ["country", "growth_map", "error_map", "backtest_errors", "interval_coverage", "pull_weights"]
-FORECAST_FIGURES += ["backcast_fits", "mapping"] if HAS_AMENITIES else []
+FORECAST_FIGURES += ["backcast_fits"] if HAS_AMENITIES else []
+FORECAST_FIGURES += ["mapping"] if HAS_OSM else []
 
 
 rule publish_amenities:
@@ -9,7 +10,7 @@ rule publish_amenities:
     input:
         rows=rules.fit_backcast.output.rows if HAS_AMENITIES else [],
         models=rules.fit_backcast.output.models if HAS_AMENITIES else [],
-        coverage=rules.measure_coverage.output.coverage if HAS_AMENITIES else [],
+        coverage=rules.measure_coverage.output.coverage if HAS_OSM else [],
     output:
         rows=DRAFTS / "amenities.csv",
         models=DRAFTS / "backcast_models.csv",
@@ -100,14 +101,14 @@ rule publish_models:
     """Write the models' weights and flows."""
     input:
         accounts=rules.model_flows.output.accounts,
-        weights=[
-            rules.fit_migration.output.weights,
-            *expand(rules.forecast_model.output.weights, model=config["models"]),
-        ],
+        migration=rules.model_migration.output.migration,
+        effects=rules.fit_effects.output.effects,
+        weights=expand(rules.forecast_model.output.weights, model=config["models"]),
         flows=expand(rules.forecast_model.output.flows, model=config["models"]),
     output:
         weights=DRAFTS / "weights.csv",
         flows=DRAFTS / "flows.parquet",
+        main_flows=DRAFTS / "main_flows.csv",
     log:
         LOGS / "publish_models.log",
     conda:
@@ -125,8 +126,9 @@ rule write_notes:
     """Write what a reader must know before trusting the forecast."""
     input:
         **FULL_STUDY,
-        coverage=rules.measure_coverage.output.coverage if HAS_AMENITIES else [],
+        coverage=rules.measure_coverage.output.coverage if HAS_OSM else [],
         calibration=rules.backtest_headline.output.calibration,
+        migration=rules.model_migration.output.summary,
         flagged=rules.forecast_population.output.flagged,
         accounts=rules.model_flows.output.accounts,
         weights=rules.publish_models.output.weights,

@@ -16,6 +16,7 @@ rule refit_backcast:
     """Tune the backcast again on the censuses known at the paper's launch."""
     input:
         **FULL_STUDY,
+        catchments=rules.measure_catchments.output.catchments if HAS_AMENITIES else [],
     output:
         backcast=WORK / "replication" / "backcast.zip",
     log:

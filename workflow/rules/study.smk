@@ -1,6 +1,9 @@
 COUNTED = ("boundaries", "census", "changes", "matches", "town_matches", *files.TOWN_ROLES, "vital_rates", "components")
+COUNTED += tuple(files.amenity_table_roles(config))
 COUNTED += ("flows",) if config["flows"]["year"] else ()
 READ_SETTINGS = [name for role in ("boundaries", "census", *files.TOWN_ROLES) for name in all_but(role, "publish_gadm")]
+READ_SETTINGS += ["components.last_month", "flows.year", "amenities.tables"]
+READ_SETTINGS += ["amenities.census"] if config["amenities"]["tables"] else []
 STUDY = MAPPED_STUDY = {}
 
 # The two rules that can find a fault go first, by their priority and by taking every core.
@@ -24,7 +27,7 @@ if "census" in FILES:
         resources:
             mem_mb=DEMANDS.memory(per_input_mb=60),
         params:
-            **PLAN.uses("read_study", *READ_SETTINGS, "components.last_month", "flows.year"),
+            **PLAN.uses("read_study", *READ_SETTINGS),
             **PLAN.reads(*COUNTED),
         script:
             "../scripts/read_study.py"

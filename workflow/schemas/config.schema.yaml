@@ -39,11 +39,33 @@ properties:
     type: [string, "null"]
     pattern: ^[A-Z]{3}$
     default: null
-    description: The country's three-letter ISO 3166 code, for downloads.
+    description: The country's three-letter ISO 3166 code. It selects downloads, and the parameters that were learnt without that country.
   if_missing:
     type: [string, "null"]
     default: null
     description: Advice to add to the error when an input file is missing.
+
+  benchmark:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: What the `benchmark` target scores, beside every folder under countries/ and migration/ in `data`.
+    properties:
+      studies:
+        type: array
+        items: {type: string}
+        default: []
+        description: Studies in config/, each scored if `data` has a folder of its name.
+      migration:
+        type: object
+        default: {}
+        description: What the files of a folder under migration/ do not say, by the folder's name.
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties:
+            country: {type: [string, "null"], default: null, description: Its ISO code.}
+            years: {type: number, exclusiveMinimum: 0, default: 1, description: The years over which its people moved.}
 
   boundaries: &boundaries
     type: object
@@ -280,13 +302,61 @@ properties:
         default: null
         description: A table of `year`, `population` and perhaps `region` that it must add up to. Backtests ignore it.
       gross_migration_rate:
-        type: number
+        type: [number, "null"]
         exclusiveMinimum: 0
         maximum: 0.5
-        default: 0.036
-        description: >-
-          The share of people who change locality in a year. It sets the size of the flows and changes no forecast. The
-          default is that of US counties in 2005–06, from Internal Revenue Service data.
+        default: null
+        description: The share of people who change locality in a year. It overrules `migration`, and changes no forecast of totals.
+
+  migration:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: How many people move, as a census reports it. Without it or observed flows, their number is assumed.
+    properties:
+      share:
+        type: [number, "null"]
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
+        default: null
+        description: The share of people who lived in another locality `years` ago, such as 0.042.
+      years:
+        type: [number, "null"]
+        exclusiveMinimum: 0
+        maximum: 20
+        default: null
+        description: The period that the share or the file covers.
+      crossing_share:
+        type: [number, "null"]
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
+        default: null
+        description: The part of those movers who crossed the `border`, such as 0.65.
+      border:
+        type: string
+        enum: [parent, region]
+        default: parent
+        description: That of the localities' parent unit, such as a province, or of their region.
+      file:
+        type: [string, "null"]
+        default: null
+        description: In place of the shares, a table by `region` of arrival, with its `population` and the movers from `within` the border and perhaps `crossing` it.
+      columns:
+        type: object
+        additionalProperties: false
+        default: {}
+        description: That table's titles, if they are others.
+        properties:
+          region: {type: [string, "null"], default: null, description: The regions.}
+          population: {type: [string, "null"], default: null, description: The people who were asked.}
+          within: {type: [string, "null"], default: null, description: "The movers from within the border, or all if none is `crossing`."}
+          crossing: {type: [string, "null"], default: null, description: The movers who crossed it.}
+      regions:
+        type: object
+        additionalProperties: {type: string}
+        default: {}
+        description: "The study's name for any region that the table calls otherwise: `{MIMAROPA: Region IV-B}`."
+      credit: *credit
 
   backtests:
     type: object
@@ -309,8 +379,21 @@ properties:
     type: object
     additionalProperties: false
     default: {}
-    description: Points of interest from OpenStreetMap.
+    description: Points of interest from OpenStreetMap, or tables of counts.
     properties:
+      tables:
+        type: array
+        default: []
+        description: "In place of OpenStreetMap, tables with an id and a column for each type: `[{file: shops.csv, date: 2009-03-12}]`."
+        items:
+          type: object
+          additionalProperties: false
+          required: [file, date]
+          properties:
+            file: {type: string, description: The table.}
+            date: {type: string, description: "The day of its counts. A year alone means its last day."}
+            types: {type: array, items: {type: string}, default: [], description: "The columns to use. Empty, all that hold numbers."}
+            credit: *credit
       file:
         type: [string, "null"]
         default: null
@@ -565,6 +648,12 @@ properties:
         type: [integer, "null"]
         default: null
         description: The year in which they ended. With a census, this lets the forecast use them and tests its inferred flows.
+      period_years:
+        type: number
+        exclusiveMinimum: 0
+        maximum: 20
+        default: 1
+        description: How many years of moves they are, where they are migration.
       mass:
         type: [string, "null"]
         default: null

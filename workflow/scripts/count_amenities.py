@@ -6,4 +6,4 @@ from popflow.runtime.job import running
 
 with running() as job:
     vocabulary = read_vocabulary(Path(job.input.vocabulary))
-    job.save(amenities=count_in_localities(job.study(), job.load("points"), vocabulary, job.load("catchments")))
+    job.save(amenities=count_in_localities(job.study(), job.load("points"), vocabulary))

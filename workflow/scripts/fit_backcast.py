@@ -4,5 +4,5 @@ from popflow.runtime.job import running
 
 with running() as job:
     study = job.study()
-    backcast, models = tune_backcast(study, job.threads, progress=True)
+    backcast, models = tune_backcast(study, job.load("catchments"), job.threads, progress=True)
     job.save(backcast=backcast, models=models, rows=amenity_rows(backcast, study))

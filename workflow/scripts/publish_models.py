@@ -1,8 +1,12 @@
 import pandas as pd
 
-from popflow.report.tables import publish
+from popflow.migration.accounts import list_flows
+from popflow.migration.main_flows import main_flows
+from popflow.report.tables import publish, publish_parts
 from popflow.runtime.job import running
 
 with running() as job:
-    publish(pd.concat(job.load_each("weights"), ignore_index=True), job.output.weights)
-    publish(pd.concat([job.load("accounts").flows, *job.load_each("flows")], ignore_index=True), job.output.flows)
+    migration, accounts = job.load("migration"), job.load("accounts")
+    publish(pd.concat([job.load("effects").table, *job.load_each("weights")], ignore_index=True), job.output.weights)
+    publish_parts([list_flows(migration, accounts), *job.load_each("flows")], job.output.flows)
+    publish(main_flows(migration, accounts), job.output.main_flows)

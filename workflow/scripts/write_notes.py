@@ -5,8 +5,5 @@ from popflow.report.tables import published
 from popflow.runtime.job import running
 
 with running() as job:
-    calibration, flagged, accounts = map(job.load, ("calibration", "flagged", "accounts"))
-    weights = published(Path(job.input.weights))
-    write_notes(
-        study_notes(job.study(), calibration, flagged, accounts, weights, job.load("coverage")), job.output.notes
-    )
+    results = map(job.load, ("calibration", "flagged", "migration", "accounts", "coverage"))
+    write_notes(study_notes(job.study(), published(Path(job.input.weights)), *results), job.output.notes)

@@ -155,7 +155,7 @@ def _tune(regressor: Regressor, residents: np.ndarray, target: np.ndarray, folds
 def amenity_rows(backcast: Backcast, study: Study) -> pd.DataFrame:
     """The counts observed for the census that they stand for, and the backcast to each earlier census."""
     assert study.amenities is not None
-    year = study.amenities.tally.census
+    year = study.amenities.census
     populations = study.censuses.until(year).filled()
     tables = {
         (earlier, "backcast"): backcast.predict(populations[earlier].to_numpy()) for earlier in populations.columns[:-1]

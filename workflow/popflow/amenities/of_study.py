@@ -31,17 +31,13 @@ def extract_points(
     return points, history.on_each([moment, *history.yearly()])
 
 
-def count_in_localities(
-    study: Study, points: gpd.GeoDataFrame, vocabulary: pd.DataFrame, catchments: Catchments
-) -> Amenities:
+def count_in_localities(study: Study, points: gpd.GeoDataFrame, vocabulary: pd.DataFrame) -> Amenities:
     section, day = study.settings["amenities"], points.attrs["date"]
     counts, fates = count_amenities(points, vocabulary, study.shapes, section["snap_m"])
     if not fates["inside"]:
         raise InputError("No amenity lies in any locality. Check that amenities.file covers the boundaries.")
-    time = decimal_year(date.fromisoformat(day))
-    census = section["census"] or study.censuses.nearest(time)
-    tally = AmenityTally(date=day, census=census, empty=int((counts.sum(axis=1) == 0).sum()), **fates)
-    return Amenities(counts, time, float(study.censuses.times[census]), catchments, tally)
+    census = section["census"] or study.censuses.nearest(decimal_year(date.fromisoformat(day)))
+    return Amenities(counts, day, census, AmenityTally(**fates))
 
 
 def measure_catchments(study: Study) -> Catchments:
@@ -53,14 +49,14 @@ def with_amenities(study: Study, threads: int) -> Study:
     """The study with the amenities of its OpenStreetMap file: the steps above, which the workflow runs as rules."""
     vocabulary = read_vocabulary(study.files.get("vocabulary", VOCABULARY))
     points, _ = extract_points(study.files["amenities"], vocabulary, study.settings["amenities"]["date"], threads)
-    return replace(study, amenities=count_in_localities(study, points, vocabulary, measure_catchments(study)))
+    return replace(study, amenity_sets=[count_in_localities(study, points, vocabulary)])
 
 
-def tune_backcast(study: Study, threads: int, progress: bool = False) -> tuple[Backcast, pd.DataFrame]:
+def tune_backcast(
+    study: Study, catchments: Catchments, threads: int, progress: bool = False
+) -> tuple[Backcast, pd.DataFrame]:
     """The backcast of the paper's experiment, fitted on the amenities' own census, and each regressor's score."""
     assert study.amenities is not None
-    amenities, year, tuning = study.amenities, study.amenities.tally.census, backcast_tuning(study.settings)
+    amenities, year, tuning = study.amenities, study.amenities.census, backcast_tuning(study.settings)
     population = study.censuses.until(year).filled()[year].to_numpy()
-    return fit_backcast(
-        amenities.counts, population, amenities.catchments, **tuning, threads=threads, progress=progress
-    )
+    return fit_backcast(amenities.counts, population, catchments, **tuning, threads=threads, progress=progress)

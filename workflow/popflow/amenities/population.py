@@ -67,6 +67,6 @@ def population_from_amenities(study: Study) -> tuple[pd.DataFrame | None, pd.Dat
     """The estimates for the census that the study's amenities stand for, and their scores. None without them."""
     if study.amenities is None:
         return None, None
-    year = study.amenities.tally.census
+    year = study.amenities.census
     estimates = estimate_population(study.localities, study.amenities.counts, study.censuses.counts[year])
     return (None, None) if estimates is None else (estimates.assign(year=year), score_estimates(estimates))

@@ -39,6 +39,7 @@ class Examples:
     """Sampled origins × their sampled destinations. `base` includes how many destinations each stands for."""
 
     names: list[str]
+    weight: float
     inputs: Tensor
     base: Tensor
     shares: Tensor
@@ -46,7 +47,6 @@ class Examples:
     people: Tensor
     outflow: Tensor
     leaving_trait: Tensor
-    weight: float
 
 
 def learn_migration(countries: Mapping[str, ObservedMigration], threads: int) -> dict[str, dict[str, Any]]:
@@ -82,7 +82,11 @@ def _learn(countries: Sequence[ObservedMigration]) -> dict[str, Any]:
 def _train(samples: Sequence[Examples], mean: Tensor, spread: Tensor, seed: int) -> tuple[Tensor, ...]:
     """One network, trained to misplace few movers. Every country counts the same."""
     torch.manual_seed(seed)
-    hidden, output, straight = nn.Linear(len(mean), UNITS), nn.Linear(UNITS, 1, bias=False), nn.Linear(len(mean), 1, False)
+    hidden, output, straight = (
+        nn.Linear(len(mean), UNITS),
+        nn.Linear(UNITS, 1, bias=False),
+        nn.Linear(len(mean), 1, False),
+    )
     leaving = torch.zeros((), requires_grad=True)
     output.weight.data *= 0.1
     straight.weight.data *= 0
@@ -154,7 +158,7 @@ def _sample(zones: pd.DataFrame, flows: sparse.csr_array, weight: float) -> Exam
         outflow[rows],
         around.traits[LEAVING_TRAIT][rows],
     )
-    return Examples(list(inputs), *(torch.tensor(values, dtype=torch.float32) for values in arrays), weight=weight)
+    return Examples(list(inputs), weight, *(torch.tensor(values, dtype=torch.float32) for values in arrays))
 
 
 def _rounded(values: Any, digits: int = DIGITS) -> Any:

@@ -1,27 +1,24 @@
 """The countries whose migration has been observed."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from popflow.benchmark.folders import FLOWS, ZONES, countries_in, migration_folders
 from popflow.geography.shapes import measure
 from popflow.inputs.boundaries.layers import read_boundaries
 from popflow.inputs.flows import pair_matrix, read_pairs
-from popflow.inputs.tables.ids import match_ids
 from popflow.migration.periods import yearly_rate
+from popflow.study.files import Settings
 from popflow.study.study import Study
-
-ZONES, FLOWS = "zones.csv", "migration.csv.gz"
+from popflow.study.study_file import StudyFile
 
 
 @dataclass(frozen=True)
 class ObservedMigration:
-    """`zones` has `lon`, `lat`, `region` and `population`. `flows`, zones × zones, are the movers of so many `years`."""
+    """`zones` has `lon`, `lat`, `region` and `population`. `flows`, zones × zones, are the movers of some `years`."""
 
     zones: pd.DataFrame
     flows: sparse.csr_array
@@ -37,18 +34,23 @@ class ObservedMigration:
         return float(yearly_rate(self.flows.sum() / self.people.sum(), self.years))
 
 
-def observed_migration(data: Path, described: Mapping[str, Mapping[str, Any]], studies: Mapping[str, Study]) -> dict[str, ObservedMigration]:
-    """Each folder under migration/, as `described` by name, and each of the `studies` that has observed flows."""
+def observed_migration(settings: Settings) -> dict[str, ObservedMigration]:
+    """Each folder under migration/, and each country whose study has observed flows."""
     found = {}
-    for folder in sorted(path.parent for path in data.glob(f"migration/*/{ZONES}")):
+    for folder in migration_folders(settings):
         zones = measure(read_boundaries(folder / ZONES, required=["population"], needs_area=False))
-        facts = described.get(folder.name, {})
+        facts = settings["benchmark"]["migration"].get(folder.name, {"years": 1, "country": None})
         flows = pair_matrix(read_pairs(folder / FLOWS, "flow"), zones.index)
-        found[folder.name] = ObservedMigration(_kept(zones), flows, facts.get("years", 1), facts.get("country"))
-    for name, study in studies.items():
+        found[folder.name] = ObservedMigration(_kept(zones), flows, **facts)
+    for name, country in countries_in(settings).items():
+        if "flows" not in StudyFile(country.file).settings:
+            continue
+        study = Study.read(country.file, country.folder)
         if study.flows is not None:
-            zones = study.localities.assign(population=study.censuses.filled()[study.censuses.nearest(study.flows.time - 1.5)])
-            found[name] = ObservedMigration(_kept(zones), pair_matrix(study.flows.table, zones.index), 1, study.settings["country"])
+            people = study.censuses.filled()[study.censuses.nearest(study.flows.time - 1.5)]
+            flows, years = pair_matrix(study.flows.table, people.index), study.settings["flows"]["period_years"]
+            zones = _kept(study.localities.assign(population=people))
+            found[name] = ObservedMigration(zones, flows, years, study.settings["country"])
     return found
 
 

@@ -23,7 +23,10 @@ RIVALS: dict[str, tuple[Law, list[dict[str, float]]]] = {
     "extended-radiation": (opportunities.EXTENDED_RADIATION, [{"alpha": alpha} for alpha in np.geomspace(0.01, 1, 12)]),
     "gravity": (
         gravity.POWER,
-        [{"destination_mass": b, "exponent": e} for b, e in product(np.arange(0.7, 1.31, 0.1), np.arange(0.8, 2.41, 0.2))],
+        [
+            {"destination_mass": b, "exponent": e}
+            for b, e in product(np.arange(0.7, 1.31, 0.1), np.arange(0.8, 2.41, 0.2))
+        ],
     ),
 }
 ORIGINS_FOR_CHOOSING = 200
@@ -35,7 +38,10 @@ def score_migration(countries: Mapping[str, ObservedMigration], threads: int) ->
         name: Pairs(zones_of(each.zones.reset_index(drop=True), "population", [], [], True), None, None, False, threads)
         for name, each in countries.items()
     }
-    tried = {model: pd.DataFrame({name: list(_try_all(model, pairs[name], countries[name])) for name in countries}) for model in RIVALS}
+    tried = {
+        model: pd.DataFrame({name: list(_try_all(model, pairs[name], countries[name])) for name in countries})
+        for model in RIVALS
+    }
     rows = []
     for name, observed in countries.items():
         among, total = pairs[name], observed.flows.sum()
@@ -64,4 +70,6 @@ def _weights(model: str, choice: int, pairs: Pairs) -> Weigh:
 
 
 def _cpc(pairs: Pairs, weigh: Weigh, outflow: np.ndarray, observed: ObservedMigration, rows: np.ndarray) -> float:
-    return compare(pairs, constrained(pairs, weigh, rows, outflow, None), observed.flows, rows, mapped=False).scores["cpc"]
+    return compare(pairs, constrained(pairs, weigh, rows, outflow, None), observed.flows, rows, mapped=False).scores[
+        "cpc"
+    ]

@@ -79,9 +79,7 @@ class FlowModel:
         if LAWS[law].has_own_loss and (
             not CONSTRAINTS[constraint][0] or estimator != "poisson" or censored_below or fixed
         ):
-            raise InputError(
-                f"{law} has its own loss, and needs the constraint production or both."
-            )
+            raise InputError(f"{law} has its own loss, and needs the constraint production or both.")
         if censored_below and estimator != "poisson":
             raise InputError("Censored pairs need the estimator poisson.")
         if unknown := set(options) - set(LAWS[law].options):
@@ -241,7 +239,11 @@ class FlowModel:
             raise InputError("The origins to fit on have no trips. Choose others.")
         estimator = censored_poisson(self._censored_below) if self._censored_below else ESTIMATORS[self._estimator]
         learner = LAWS[self.law].new(**self._options)
-        learner.fit(Training(pairs, observed, rows, self._features, self._seed, CONSTRAINTS[self.constraint], estimator, self._fixed))
+        learner.fit(
+            Training(
+                pairs, observed, rows, self._features, self._seed, CONSTRAINTS[self.constraint], estimator, self._fixed
+            )
+        )
         self._fitted = learner
         if not self._fitted.converged:
             warnings.warn(f"{self.law} did not converge: the flows may not tell its coefficients apart.", stacklevel=3)

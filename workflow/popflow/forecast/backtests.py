@@ -8,6 +8,7 @@ import pandas as pd
 
 from popflow.forecast.ensemble import HEADLINE, learn_weights
 from popflow.forecast.forecasters import FORECASTERS, run_forecasters
+from popflow.forecast.hindsight import HINDSIGHT, corrected_with_hindsight
 from popflow.forecast.intervals.error_model import BOUNDS
 from popflow.forecast.projection import (
     Calibration,
@@ -113,8 +114,7 @@ class Backtests:
                 others = [other for other in backtest.calibration.weights if other != name]
                 weights = learn_weights(others, past, within_towns=len(backtest.totals.people) > 1)
                 without = blend(backtest.launch.forecasts[HONEST], weights, backtest.totals).ravel("F")
-                part = f"{name} (flows)" if name == "grm" else name
-                tables.append(full.assign(part=part, weight=weight, without=without)[full.protocol == HONEST])
+                tables.append(full.assign(part=name, weight=weight, without=without)[full.protocol == HONEST])
         for opposite in self._opposite:
             honest = self._honest[opposite.launch.base.launch].rows
             if opposite.protocol == LATER_AMENITIES:
@@ -123,6 +123,12 @@ class Backtests:
                 with_them, without = honest, opposite.rows
             rows = with_them[COLUMNS].assign(part="amenities", predicted=with_them[HEADLINE], without=without[HEADLINE])
             tables.append(rows[honest.protocol == HONEST])
+        for backtest in self._honest.values():
+            scored = backtest.rows[(backtest.rows.protocol == HONEST) & (backtest.rows.observed > 0)]
+            if backtest.launch.base.amenities is not None:
+                for _, rows in scored.groupby("target"):
+                    if (corrected := corrected_with_hindsight(rows, backtest.launch.base)) is not None:
+                        tables.append(rows[COLUMNS].assign(protocol=HINDSIGHT, part="amenities", **corrected))
         return _chosen(pd.concat(tables, ignore_index=True), launches, targets)
 
     def _combine(self, protocol: str) -> dict[int, Backtest]:
@@ -171,7 +177,7 @@ def _forecasts(study: Study, launch: int, years: np.ndarray) -> dict[str, dict[s
     if base.amenities is None:
         protocol, opposite = LATER_AMENITIES, base_period(study, launch, later_amenities=True)
     else:
-        protocol, opposite = NO_AMENITIES, replace(base, amenities=None)
+        protocol, opposite = NO_AMENITIES, replace(base, amenity_sets=())
     names = [name for name, forecaster in FORECASTERS.items() if forecaster.uses_amenities]
     return {HONEST: honest, protocol: honest | run_forecasters(opposite, years, names)}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from popflow.forecast.members import Forecast, boosting, extrapolations, partners, pooled, radiation, state_space
+from popflow.forecast.members import Forecast, boosting, extrapolations, partners, pooled, state_space
 from popflow.study.base_period import BasePeriod
 
 
@@ -45,7 +45,6 @@ FORECASTERS = {
     "partners": Forecaster(partners.fit, 0, lambda base: base.flows is not None),
     "state-space": Forecaster(state_space.fit, 1),
     "gradient-boosting": Forecaster(boosting.fit, 1, boosting.has_examples, uses_amenities=True),
-    "grm": Forecaster(radiation.fit, 0.25, uses_amenities=True),
 }
 
 

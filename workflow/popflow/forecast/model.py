@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -12,15 +12,13 @@ from popflow.forecast.headline import Headline
 from popflow.forecast.intervals.error_model import BOUNDS
 from popflow.forecast.national import project_nation
 from popflow.forecast.scores import against_baselines, score_ablations
+from popflow.migration.accounts import Accounts, account_for, list_flows
+from popflow.migration.model import Migration, model_migration
 from popflow.study.base_period import latest_base_period
 from popflow.study.growth import flagged_counts
 from popflow.study.study import LONGEST_HORIZON, Study
 
-if TYPE_CHECKING:
-    from popflow.migration.accounts import Accounts
-
 BACKTEST_COLUMNS = ["model", "protocol", "launch", "target", "id", "predicted", "observed", *BOUNDS]
-COMPONENT_COLUMNS = ["id", "year", "births", "deaths", "arrivals", "departures", "residual"]
 
 
 class ForecastModel:
@@ -41,6 +39,7 @@ class ForecastModel:
         self._threads, self._progress = threads or os.cpu_count() or 1, progress
         self._fitted: Headline | None = None
         self._backtests: Backtests | None = None
+        self._moves: Migration | None = None
         self._accounts: dict[int, Accounts] = {}
 
     def fit(self, study: Study) -> "ForecastModel":
@@ -51,7 +50,7 @@ class ForecastModel:
 
             study = with_amenities(study, self._threads)
         self._backtests = Backtests(study, self._threads, self._progress)
-        self._fitted, self._accounts = Headline.learnt_from(self._backtests), {}
+        self._fitted, self._moves, self._accounts = Headline.learnt_from(self._backtests), None, {}
         return self
 
     @property
@@ -86,17 +85,23 @@ class ForecastModel:
 
     def components(self, years: int | None = None) -> pd.DataFrame:
         """components.csv: the births, deaths and moves behind each year's change."""
-        return self._account(years).components[COMPONENT_COLUMNS]
+        return self._account(years).components.drop(columns="change")
 
     def flows(self, years: int | None = None) -> pd.DataFrame:
         """flows.parquet: the modelled movers between localities in each year."""
-        return self._account(years).flows[["model", "year", "origin", "destination", "flow"]]
+        flows = list_flows(self._migration(), self._account(years))
+        return flows.astype(dict.fromkeys(["model", "origin", "destination", "moves"], "str"))
 
-    def _account(self, years: int | None) -> "Accounts":
+    def _migration(self) -> Migration:
+        if self._moves is None:
+            self._moves = model_migration(self._headline.study, self._threads)
+        return self._moves
+
+    def _account(self, years: int | None) -> Accounts:
         horizon = len(self._calendar(years)) - 1
         if horizon not in self._accounts:
             study = self._headline.study
-            self._accounts[horizon] = account_for_forecast(study, self.predict(horizon), self._threads, self._progress)
+            self._accounts[horizon] = account_for_forecast(study, self.predict(horizon), self._migration())
         return self._accounts[horizon]
 
     @property
@@ -153,9 +158,7 @@ class ForecastModel:
         return self._backtests
 
 
-def account_for_forecast(study: Study, forecast: pd.DataFrame, threads: int, progress: bool = False) -> "Accounts":
-    """The births, deaths and flows that add up to a table that `ForecastModel.predict` made."""
-    from popflow.migration.accounts import account_for  # Its libraries are slow to import.
-
-    base, gross_rate = latest_base_period(study), study.settings["forecast"]["gross_migration_rate"]
-    return account_for(base, project_nation(base).rates, forecast, gross_rate, threads, progress)
+def account_for_forecast(study: Study, forecast: pd.DataFrame, migration: Migration) -> Accounts:
+    """The births, deaths and moves that add up to a table that `ForecastModel.predict` made."""
+    base = latest_base_period(study)
+    return account_for(base, project_nation(base).rates, forecast, migration)

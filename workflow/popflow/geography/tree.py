@@ -81,23 +81,6 @@ def apart(tree: Tree, node: int, other: int) -> float:
 
 
 @compiled
-def sum_within(tree: Tree, sums: np.ndarray, origin: int, reach: float, waiting: np.ndarray) -> float:
-    """The exact sum over the localities within a chord of one, from the nodes' `sums`. `waiting` is room for 128."""
-    total, count = 0.0, 1
-    waiting[0] = len(tree.members)
-    while count:
-        count -= 1
-        node = waiting[count]
-        distance = apart(tree, origin, node)
-        if distance + tree.radius[node] <= reach:
-            total += sums[node]
-        elif distance - tree.radius[node] <= reach:
-            waiting[count], waiting[count + 1] = tree.children[node]
-            count += 2
-    return total
-
-
-@compiled
 def _grow(points: np.ndarray) -> tuple[np.ndarray, ...]:
     size, nodes = len(points), 2 * len(points) - 1
     members, children, first = np.arange(size), np.zeros((nodes, 2), np.int64), np.arange(nodes)

@@ -1,15 +1,15 @@
 """Tables of origins and destinations: observed flows, and costs."""
 
-from scipy import sparse
-from popflow.inputs.tables.ids import match_ids
 from dataclasses import replace
 
 import pandas as pd
+from scipy import sparse
 
 from popflow.errors import Problems
 from popflow.inputs.sources import Source
 from popflow.inputs.tables import aliases
 from popflow.inputs.tables.columns import Table, look_whole, take_columns
+from popflow.inputs.tables.ids import match_ids
 from popflow.inputs.tables.sheets import HEADER_WITHIN_ROWS, open_sheet
 
 TOTAL = r"(?i)(?:grand )?totals?(?: .*)?"

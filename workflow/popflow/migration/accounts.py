@@ -1,73 +1,105 @@
 """The births, deaths and moves behind each year of the forecast."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from popflow.migration.calibration import calibrate, gross_moves
-from popflow.progress import progress_bar
-from popflow.radiation.kernel import radiation_among
-from popflow.radiation.listing import list_flows
-from popflow.radiation.merged import CALIBRATED_ENTRIES
+from popflow.migration.balancing import Balanced, balance
+from popflow.migration.model import Migration
 from popflow.study.base_period import BasePeriod
+
+SMALLEST_LISTED = 1.0
 
 
 @dataclass(frozen=True)
 class Accounts:
-    """`kernel_errors` are those of the radiation law's arrivals in the first year, where it merged far destinations."""
+    """For the twelve months to 1 July of each year after a forecast's first.
+
+    In `components`, births − deaths + arrivals − departures + external + uncarried is the `change`.
+    """
 
     components: pd.DataFrame
-    flows: pd.DataFrame
-    kernel_errors: np.ndarray
+    balanced: Balanced
 
 
-def account_for(
-    base: BasePeriod, rates: pd.DataFrame, forecast: pd.DataFrame, gross_rate: float, threads: int, progress: bool
-) -> Accounts:
-    """For the twelve months to 1 July of each year after the forecast's first, under the projected vital `rates`.
-
-    Births − deaths + arrivals − departures + residual is the forecast's change. The residual is what is `external` to
-    the country's births and deaths, and whatever the flows could not carry.
-    """
-    law = radiation_among(base.localities, threads, CALIBRATED_ENTRIES)
-    people = forecast.pivot(index="id", columns="year", values="population").loc[base.localities.index]
-    components, flows, errors = [], [], None
-    for before, year in progress_bar(list(pairwise(people.columns)), "Modelling flows", progress, unit="year"):
-        middle, change = (people[year] + people[before]).to_numpy() / 2, (people[year] - people[before]).to_numpy()
-        births, deaths = (_events(base, rates, name, year, middle) for name in ("births", "deaths"))
-        external = base.local_rates.recent("net_international_migration") * middle
-        external += (change - births + deaths - external).sum() * middle / middle.sum()
-        with threadpool_limits(1):
-            pull, movers = calibrate(law, *gross_moves(middle, change - births + deaths - external, gross_rate), middle)
-        arrivals, departures = law.totals(pull, movers)
-        errors = law.errors(pull, movers) if errors is None else errors
-        parts = {
-            "births": births,
-            "deaths": deaths,
-            "arrivals": arrivals,
-            "departures": departures,
-            "external": external,
-        }
-        residual = change - births + deaths - arrivals + departures
-        components.append(
-            pd.DataFrame({"id": people.index, "year": year, **parts, "residual": residual, "change": change})
-        )
-        flows.append(list_flows(law, people.index, pull, movers).assign(year=year))
-    table = pd.concat(components).sort_values(["id", "year"], ignore_index=True)
+def account_for(base: BasePeriod, rates: pd.DataFrame, forecast: pd.DataFrame, migration: Migration) -> Accounts:
+    """`rates` are the country's projected births and deaths per person."""
+    table = forecast.pivot(index="id", columns="year", values="population").loc[base.localities.index]
+    people, years = table.to_numpy(), table.columns[1:].to_numpy()
+    middle, change = (people[:, 1:] + people[:, :-1]) / 2, np.diff(people)
+    births, deaths = (_events(base, rates, name, years, middle) for name in ("births", "deaths"))
+    # What the country gains beyond its births comes from outside, or from a change in the censuses' coverage.
+    external = base.local_rates.recent("net_international_migration")[:, None] * middle
+    external += middle * (change - births + deaths - external).sum(axis=0) / middle.sum(axis=0)
+    net = change - births + deaths - external
+    flows = balance(migration.field, middle / migration.people[:, None], net, migration.level.rate * middle.sum(axis=0))
+    uncarried = net - flows.arrivals + flows.departures
     if base.rates.empty and base.components is None:
-        table[["births", "deaths"]] = np.nan
-    listed = pd.concat(flows, ignore_index=True).astype({"origin": "str", "destination": "str"})
-    return Accounts(table, listed.assign(model="popflow"), np.asarray(errors))
+        births = deaths = np.full(net.shape, np.nan)
+    parts = {"births": births, "deaths": deaths, "arrivals": flows.arrivals, "departures": flows.departures}
+    parts |= {"residual": external + uncarried, "external": external, "uncarried": uncarried, "net_migration": net}
+    for name, factor in {"low80": 1 / migration.level.doubt, "high80": migration.level.doubt}.items():
+        # Were more or fewer people to move, the two would still differ by the same net migration.
+        departures = np.hypot(factor * np.sqrt(flows.arrivals * flows.departures), net / 2) - net / 2
+        parts |= {f"arrivals_{name}": departures + net, f"departures_{name}": departures}
+    components = pd.DataFrame(
+        {
+            "id": table.index.repeat(len(years)),
+            "year": np.tile(years, len(table)),
+            **{name: values.ravel() for name, values in parts.items()},
+            "vital_rates": pd.Series(_source_of_rates(base), dtype="str").repeat(len(years)).array,
+            "moves": migration.level.basis,
+            "change": change.ravel(),
+        }
+    )
+    return Accounts(components, flows)
 
 
-def _events(base: BasePeriod, rates: pd.DataFrame, name: str, year: int, people: np.ndarray) -> np.ndarray:
+def _source_of_rates(base: BasePeriod) -> np.ndarray:
+    others = "none" if base.rates.empty and base.components is None else "national"
+    return np.where(base.local_rates.is_own, "local", others)
+
+
+def _events(base: BasePeriod, rates: pd.DataFrame, name: str, years: np.ndarray, people: np.ndarray) -> np.ndarray:
     """The country's births or deaths, shared out by local rates where there are any."""
-    total = people.sum() * np.interp([year - 1, year], rates.index, rates[name]).mean()
-    local = base.local_rates.recent(name) * people
+    local = base.local_rates.recent(name)[:, None] * people
     if base.rates.empty:
         return local
+    national = (np.interp(years - 1, rates.index, rates[name]) + np.interp(years, rates.index, rates[name])) / 2
     shares = local if local.any() else people
-    return total * shares / shares.sum()
+    return national * people.sum(axis=0) * shares / shares.sum(axis=0)
+
+
+def list_flows(migration: Migration, accounts: Accounts) -> pd.DataFrame:
+    """`model, year, origin, destination, flow, moves` for every pair that exchanges at least one person.
+
+    A row with no destination holds the rest of an origin's departures, and one with no origin the rest of a
+    destination's arrivals, so that sums by origin and by destination are exact.
+    """
+    ids, years = pd.Index(accounts.components.id.unique()), accounts.components.year.unique()
+    flows, nobody = accounts.balanced, np.full(len(ids), -1)
+    pairs = migration.field.pairs(*flows.largest_factors(), SMALLEST_LISTED)
+    listed = []
+    for at, year in enumerate(years):
+        movers = pairs.data * flows.by_origin[pairs.row, at] * flows.by_destination[pairs.col, at]
+        kept = movers >= SMALLEST_LISTED
+        origins, destinations, movers = pairs.row[kept], pairs.col[kept], movers[kept]
+        arriving = flows.arrivals[:, at] - np.bincount(destinations, movers, len(ids))
+        leaving = flows.departures[:, at] - np.bincount(origins, movers, len(ids))
+        every = np.arange(len(ids))
+        rows = np.r_[origins, nobody, every], np.r_[destinations, every, nobody], np.r_[movers, arriving, leaving]
+        listed.append([np.full((rows[2] > 1e-9).sum(), year), *(column[rows[2] > 1e-9] for column in rows)])
+    year, origin, destination, flow = map(np.concatenate, zip(*listed, strict=True))
+    same = np.zeros(len(flow), np.int8)
+    return pd.DataFrame(
+        {
+            "model": pd.Categorical.from_codes(same, ["popflow"]),
+            "year": year,
+            "origin": pd.Categorical.from_codes(origin, ids),
+            "destination": pd.Categorical.from_codes(destination, ids),
+            "flow": flow,
+            "moves": pd.Categorical.from_codes(same, [migration.level.basis]),
+        },
+        copy=False,
+    )

@@ -3,38 +3,47 @@
 from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from popflow.flows.constraints import constrained
+from popflow.flows.constraints import Weigh, constrained
 from popflow.flows.evaluation.scores import compare
 from popflow.flows.evaluation.study import FlowStudy
 from popflow.flows.evaluation.trials import Trial
 from popflow.flows.laws.opportunities import RADIATION
-from popflow.migration.calibration import calibrate, gross_moves
+from popflow.flows.pairs import Block
+from popflow.flows.pretrained.law import assumed_rates, migration_field
+from popflow.migration.balancing import balance
 from popflow.migration.net import net_migration_rates
-from popflow.radiation.kernel import radiation_among
-from popflow.study.base_period import BasePeriod
+from popflow.migration.periods import share_moved
+from popflow.parameters import learnt_without
+from popflow.study.base_period import latest_base_period
+from popflow.study.study import Study
 
 
-def compare_inferred(base: BasePeriod, study: FlowStudy, gross_rate: float) -> dict[str, Trial]:
-    """On the held-out origins, with no observed total given.
+def compare_inferred(study: Study, observed: FlowStudy) -> dict[str, Trial]:
+    """On the held-out origins. Neither model sees any observed flow, nor their total.
 
     `census-inferred` is made as flows.parquet is, from the net migration between the censuses around the flows' year.
     `census-radiation` knows only populations, and has the same share of everyone move.
     """
-    growth, places = base.growth, base.localities
-    at = int(np.argmin(np.abs(growth.middles - study.settings["year"] - 0.5) + 1000 * np.isnan(growth.national)))
-    people, rates = (values[:, 0] for values in net_migration_rates(base, np.array([at])))
-    arrivals, departures = gross_moves(people, people * np.nan_to_num(rates), gross_rate)
-    with threadpool_limits(1):
-        pull, _ = calibrate(radiation_among(places), arrivals, departures, people)
-    found, rows = {}, np.flatnonzero(study.zones.held_out)
-    for name, (mass, leaving) in {
-        "census-inferred": (pull, departures),
-        "census-radiation": (people, gross_rate * people),
-    }.items():
-        plain = replace(study, zones=study.zones.assign(mass=mass), settings={**study.settings, "within": False})
-        pairs, observed = plain.geography()
-        flows = constrained(pairs, lambda block: RADIATION.weights(block, np.zeros(0))[0], rows, leaving, None)
-        found[name] = Trial({"held-out": compare(pairs, flows, observed, rows)})
-    return found
+    base, parameters = latest_base_period(study), learnt_without("migration", study.settings["country"])
+    distance = np.abs(base.growth.middles - observed.settings["year"] - 0.5)
+    interval = np.argmin(np.where(np.isnan(base.growth.national), np.inf, distance))
+    people, rates = net_migration_rates(base, np.array([interval]))
+    rate = study.settings["forecast"]["gross_migration_rate"] or assumed_rates(people[:, 0], parameters)[0]
+    field = migration_field(base.localities, people[:, 0], parameters, 1)
+    flows = balance(field, np.ones_like(people), people * np.nan_to_num(rates), rate * people.sum(axis=0))
+    plain = replace(observed, zones=observed.zones.assign(mass=people), settings={**observed.settings, "within": False})
+    (pairs, trips), rows = plain.geography(), np.flatnonzero(observed.zones.held_out)
+    period = float(share_moved(rate, observed.settings["period_years"]) / rate)
+
+    def inferred(block: Block) -> np.ndarray:
+        return period * field.rows(block.rows) * flows.by_origin[block.rows] * flows.by_destination[:, 0]
+
+    def radiation(block: Block) -> np.ndarray:
+        return RADIATION.weights(block, np.zeros(0))[0]
+
+    models: dict[str, Weigh] = {
+        "census-inferred": inferred,
+        "census-radiation": constrained(pairs, radiation, rows, period * rate * people[:, 0], None),
+    }
+    return {name: Trial({"held-out": compare(pairs, predict, trips, rows)}) for name, predict in models.items()}

@@ -10,3 +10,8 @@ def yearly_rate(share: ArrayLike, years: float) -> np.ndarray:
     It is a lower bound, since a census does not see those who moved and came back.
     """
     return 1 - (1 - np.asarray(share)) ** (1 / years)
+
+
+def share_moved(rate: ArrayLike, years: float) -> np.ndarray:
+    """The inverse: the share who have moved after so many years."""
+    return 1 - (1 - np.asarray(rate)) ** years

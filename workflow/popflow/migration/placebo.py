@@ -7,7 +7,7 @@ import pandas as pd
 PLACEBOS = 39
 LEVEL = 0.05
 LIKE_SIZED = 10
-DETECTED, UNDETECTED = "detected", "no detectable effect"
+DETECTED, UNDETECTED, TOO_LATE = "detected", "no detectable effect", "counted after the growth"
 
 
 def shuffles(population: np.ndarray, count: int, seed: int) -> np.ndarray:

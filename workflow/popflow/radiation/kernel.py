@@ -6,10 +6,10 @@ from popflow.geography.neighbours import sort_neighbours
 from popflow.geography.sphere import unit_vectors
 from popflow.geography.tree import MOST_EXACT
 from popflow.radiation.law import Radiation
-from popflow.radiation.merged import ENTRIES, MergedRadiation
+from popflow.radiation.merged import MergedRadiation
 
 
-def radiation_among(localities: pd.DataFrame, threads: int = 1, entries: int = ENTRIES) -> Radiation:
+def radiation_among(localities: pd.DataFrame, threads: int = 1) -> Radiation:
     if len(localities) <= MOST_EXACT:
         return Radiation(sort_neighbours(localities.lon, localities.lat), threads)
-    return MergedRadiation(unit_vectors(localities.lon, localities.lat), threads, entries)
+    return MergedRadiation(unit_vectors(localities.lon, localities.lat), threads)

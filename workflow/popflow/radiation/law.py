@@ -46,26 +46,12 @@ class Radiation:
         arrivals, departures = self(*(torch.from_numpy(values[:, None].copy()) for values in (pull, movers)))
         return arrivals.numpy()[:, 0], departures.numpy()[:, 0]
 
-    def pairs(
-        self,
-        pull: np.ndarray,
-        movers: np.ndarray,
-        smallest: float = 0,
-        less: tuple[np.ndarray, np.ndarray] | None = None,
-    ) -> pd.DataFrame:
-        """The `flow` from each `origin` to each `destination` (positions) where its size is at least `smallest`.
-
-        `less` is another pull and movers, whose flows are subtracted.
-        """
-        other, their_movers = less or (pull, 0 * movers)
-        sources = np.c_[movers * pull, -their_movers * other]
-        pulls, members, first, end = self._nodes(np.c_[pull, other])
-        found = list_pairs(self.neighbours.order, self.neighbours.tied, pulls, members, first, end, sources, smallest)
+    def pairs(self, pull: np.ndarray, movers: np.ndarray, smallest: float = 0) -> pd.DataFrame:
+        """The `flow` from each `origin` to each `destination` (positions) where it is at least `smallest`."""
+        pulls, members, first, end = self._nodes(pull[:, None])
+        order, tied = self.neighbours.order, self.neighbours.tied
+        found = list_pairs(order, tied, pulls[:, 0], members, first, end, movers * pull, smallest)
         return pd.DataFrame(dict(zip(("origin", "destination", "flow"), found, strict=True)))
-
-    def errors(self, _pull: np.ndarray, _movers: np.ndarray) -> np.ndarray:
-        """The relative errors of some arrivals, of which the exact law has none."""
-        return np.zeros(0)
 
     def _arrivals(self, pull: Tensor, source: Tensor) -> Tensor:
         if device := device_for(self.neighbours.order.size * pull.shape[1]):

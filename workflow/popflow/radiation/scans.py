@@ -145,26 +145,23 @@ def _split_tie(members: Array, pull: Array, upstream: Array, scale: Any, by_pull
 def list_pairs(
     order: Array, tied: Array, pulls: Array, members: Array, first: Array, end: Array, sources: Array, smallest: float
 ) -> tuple[Array, Array, Array]:
-    """The origins, destinations and flows of the pairs whose flow, summed over two lanes, is not under `smallest`."""
+    """The origins, destinations and flows of the pairs whose flow is not under `smallest`."""
     origins, destinations, flows = [0][:0], [0][:0], [0.0][:0]
     for origin in range(len(order)):
-        before, other_before, start = pulls[origin, 0], pulls[origin, 1], 0
-        after, other_after = before, other_before
+        before, after, start = pulls[origin], pulls[origin], 0
         for rank in range(order.shape[1]):
-            after, other_after = after + pulls[order[origin, rank], 0], other_after + pulls[order[origin, rank], 1]
+            after += pulls[order[origin, rank]]
             if tied[origin, rank]:
                 continue
-            share = sources[members[origin], 0] / (before * after)
-            other_share = sources[members[origin], 1] / (other_before * other_after)
+            share = sources[members[origin]] / (before * after)
             for at in range(start, rank + 1):
                 node = np.int64(order[origin, at])
-                if abs(share) * pulls[node, 0] + abs(other_share) * pulls[node, 1] < smallest:
+                if share * pulls[node] < smallest:
                     continue
                 for member in range(first[node], end[node]):
-                    flow = share * pulls[member, 0] + other_share * pulls[member, 1]
-                    if abs(flow) >= smallest:
+                    if share * pulls[member] >= smallest:
                         origins.append(members[origin])
                         destinations.append(members[member])
-                        flows.append(flow)
-            before, other_before, start = after, other_after, rank + 1
+                        flows.append(share * pulls[member])
+            before, start = after, rank + 1
     return np.array(origins), np.array(destinations), np.array(flows)

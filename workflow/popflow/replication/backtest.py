@@ -10,10 +10,10 @@ import pandas as pd
 
 from popflow.amenities.backcast import Backcast
 from popflow.radiation.kernel import radiation_among
-from popflow.radiation.listing import list_flows
 from popflow.replication.baselines import backtest_rows
 from popflow.replication.censuses import paper_censuses
 from popflow.replication.experiment import Experiment, Model
+from popflow.replication.listing import list_flows
 from popflow.replication.training import Fit, Training
 from popflow.study.study import Study
 
@@ -51,4 +51,4 @@ def backtest_model(
     effect = np.where(weights.index.isin(["population", "density", "constant"]), "", "not tested")
     summary = pd.DataFrame({"model": name, "mean": weights.mean(axis=1), "sd": weights.std(axis=1), "effect": effect})
     rows = backtest_rows(study, predicted, name, launch, target)
-    return rows, flows.assign(model=name, year=launch + 1), summary.reset_index()
+    return rows, flows.assign(model=name, year=launch + 1, moves="fitted"), summary.reset_index()

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from popflow.amenities.backcast import Backcast, backcast_tuning
-from popflow.amenities.projection import backcast_at_launch
+from popflow.amenities.backcast import Backcast, backcast_tuning, fit_backcast
 from popflow.forecast.national import project_nation
+from popflow.geography.residents import Catchments
 from popflow.migration import placebo
 from popflow.progress import progress_bar
 from popflow.radiation.kernel import radiation_among
@@ -81,10 +81,16 @@ def without_leaks(study: Study, backcast: Backcast | None) -> Setting:
     return Setting(given, backcast, base, calibration, until, observed, pd.Series(baseline), protocols)
 
 
-def backcast_without_leaks(study: Study, threads: int) -> Backcast | None:
-    """Tuned on the censuses that were known at the paper's launch."""
+def backcast_without_leaks(study: Study, catchments: Catchments, threads: int) -> Backcast:
+    """Tuned on the census that the amenities stand for, or on the nearest that was known at the paper's launch."""
     at_launch = base_period(study, replicated_censuses(study).calibration, later_amenities=True)
-    return backcast_at_launch(at_launch, **backcast_tuning(study.settings), threads=threads)
+    assert at_launch.amenities is not None
+    censuses, counts = at_launch.censuses, at_launch.amenities.counts
+    people = at_launch.populations[:, censuses.years.index(censuses.nearest(at_launch.amenities.census + 0.5))]
+    among = catchments.among(study.localities.index.isin(counts.index))
+    return fit_backcast(counts.loc[:, counts.any()], people, among, **backcast_tuning(study.settings), threads=threads)[
+        0
+    ]
 
 
 GRIDS = {"paper": as_published, "without-leaks": without_leaks}

@@ -19,7 +19,8 @@ def total(counts: pd.DataFrame, keys: Mapping[str, str]) -> Sums:
 
 def by_key(counts: pd.DataFrame, keys: Mapping[str, str]) -> Sums:
     return {
-        f"{key}=any": [name for name in counts if keys[name] == key] for key in sorted({keys[name] for name in counts})
+        f"{key}=any": [name for name in counts if keys.get(name, "amenity") == key]
+        for key in sorted({keys.get(name, "amenity") for name in counts})
     }
 
 

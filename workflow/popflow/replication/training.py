@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from popflow.radiation.descent import descend
 from popflow.radiation.law import Radiation
+from popflow.replication.descent import descend
 from popflow.replication.losses import LOSSES
 
 # Of the mean size of the weighted sums. Much lower, and single precision loses the gradient.

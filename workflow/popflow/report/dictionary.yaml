@@ -24,7 +24,8 @@ files:
       The forecast on the map: each year's population, and the last year's bounds and growth. A GADM study has centre
       points unless `boundaries.publish_gadm` is set.
   components.csv:
-    columns: [id, year, births, deaths, arrivals, departures, residual]
+    columns: [id, year, births, deaths, arrivals, departures, residual, external, uncarried, net_migration,
+      arrivals_low80, departures_low80, arrivals_high80, departures_high80, vital_rates, moves]
     description: Births − deaths + arrivals − departures + residual is the change in forecast.csv since the year before.
     fields:
       year: {type: integer, description: The twelve months up to 1 July of this year.}
@@ -77,22 +78,29 @@ files:
   weights.csv:
     columns: [model, feature, mean, sd, placebo_p, effect]
     description: >-
-      What draws people, by model. In the paper's models each realisation's weights have length one. In `grm` an
-      amenity's weight is the change in log pull per resident from its lowest count to its highest, and the weights of
-      population and density are elasticities.
+      What draws people, by model. In the paper's models each realisation's weights have length one. In `grm` they are
+      elasticities of a destination's pull: to one plus an amenity's count, to population, to density and to the people next door.
   flows.parquet:
-    columns: [model, year, origin, destination, flow]
+    columns: [model, year, origin, destination, flow, moves]
     description: >-
       Modelled movers, never observed ones. Pairs with at least one mover are listed. A row with no destination holds
       the rest of an origin's departures, and a row with no origin the rest of a destination's arrivals.
     fields:
       year: {type: integer, description: "The twelve months up to 1 July of this year, or in the paper's models those after the launch."}
+  main_flows.csv:
+    columns: [id, direction, other, flow, percent, moves]
+    description: The six places that each locality gets most movers from, and the six that it sends most to. They are modelled.
+    fields:
+      direction: {type: string, description: "from for the locality's arrivals, to for its departures."}
+      other: {type: string, description: The id of the place at the other end.}
+      flow: {type: number, unit: people, description: In an average year of the forecast.}
+      percent: {type: number, unit: "%", description: Of all the locality's arrivals or departures.}
   scenarios.csv:
     columns: [scenario, id, year, change, low80, high80, note]
     description: How each listed scenario changes the forecast. These are associations, not proof of cause.
   scenario_flows.parquet:
     columns: [scenario, year, origin, destination, change]
-    description: How it changes the radiation member's flows, where that is by 0.05 people a year or more.
+    description: How it changes the forecast's flows, where that is by 0.05 people a year or more.
     fields:
       year: {type: integer, description: The twelve months up to 1 July of this year.}
   population_from_amenities.csv:
@@ -228,8 +236,7 @@ files:
   pull_weights.svg:
     folder: figures
     description: >-
-      How each feature goes with a place's pull. An amenity's weight is from its lowest count to its highest, and those of
-      population and density are elasticities. Any bars show the spread over resampled regions. To be detected, an
+      How each feature goes with a place's pull. Weights are elasticities. Any bars show the spread over resampled regions. To be detected, an
       amenity must also beat shuffled copies of all the types.
   backcast_fits.svg:
     folder: figures
@@ -240,13 +247,17 @@ files:
   rule_graph.svg:
     folder: figures
     description: The rules that made this folder, without the arrows that others imply.
+  migration.csv:
+    folder: ../benchmark
+    columns: [country, model, given, cpc]
+    description: Laws of migration on each country that has observed it, with parameters learnt from the other countries.
   notes.txt:
     description: What to know before trusting the figures.
 
 fields:
   id: {type: string, description: "The locality, as the boundaries spell it."}
   model: {type: string, description: "The forecaster, or other model."}
-  protocol: {type: string, description: "What the forecast knew: honest (nothing after its launch), later-amenities or paper. partial-count is honest too, but scored on a count of only some localities."}
+  protocol: {type: string, description: "What the forecast knew: honest (nothing after its launch), later-amenities or paper. hindsight learnt from the target census in other regions. partial-count is honest too, but scored on a count of only some localities."}
   launch: {type: integer, description: The year of the census that the forecast starts from.}
   target: {type: integer, description: The year of the census that it is scored on.}
   predicted: {type: number, unit: people, description: The forecast for the day of the target census.}
@@ -276,7 +287,18 @@ fields:
   deaths: {type: number, unit: people, description: Likewise.}
   arrivals: {type: number, unit: people, description: Modelled movers from other localities.}
   departures: {type: number, unit: people, description: Modelled movers to other localities.}
-  residual: {type: number, unit: people, description: "International migration, changing census coverage, and what the flows could not carry."}
+  residual: {type: number, unit: people, description: The sum of external and uncarried.}
+  external: {type: number, unit: people, description: "Exchange with the outside: international migration and changing census coverage. Without vital rates, births and deaths too."}
+  uncarried: {type: number, unit: people, description: "Net migration that the flows do not carry, which is only rounding."}
+  net_migration: {type: number, unit: people, description: "Arrivals less departures. It does not depend on how many people move."}
+  arrivals_low80: {type: number, unit: people, description: "Where the number of moves is assumed, the lower 80% bound of arrivals."}
+  departures_low80: {type: number, unit: people, description: That of departures.}
+  arrivals_high80: {type: number, unit: people, description: The upper bound of arrivals.}
+  departures_high80: {type: number, unit: people, description: That of departures.}
+  vital_rates: {type: string, description: "Whose rates the births and deaths follow: local, national or none."}
+  moves: {type: string, description: "Where the number of moves is from: given, observed, assumed (from other countries) or fitted (the paper's models)."}
+  country: {type: string, description: The name of the country's folder.}
+  given: {type: string, description: "What the model was told: each origin's outflows, or only the national total."}
   kind: {type: string, description: "spike (later undone), step (it stayed, as when land is lost), latest (too early to tell), missing (from the last census, so filled in) or merged (blank, with its people in a neighbour)."}
   median_ape: {type: number, unit: "%", description: Median absolute percentage error.}
   bias: {type: number, unit: "%", description: "Mean percentage error. Above zero, the forecast was too high."}
@@ -294,7 +316,7 @@ fields:
   weight: {type: number, description: The member's weight at this launch.}
   mape_without: {type: number, unit: "%", description: "MAPE without the part, the other weights learnt again."}
   placebo_p: {type: number, description: How often shuffled amenities did as much. It allows for testing many types.}
-  effect: {type: string, description: "For an amenity: detected, no detectable effect, or not tested (the paper's models)."}
+  effect: {type: string, description: "For an amenity: detected, no detectable effect, counted after the growth (so it cannot be tested), or not tested (the paper's models)."}
   scenario: {type: string, description: Its name in the study.}
   change: {type: number, unit: people, description: With the scenario less without.}
   method: {type: string, description: "Either amenities (with area) or area alone, the baseline."}

@@ -14,7 +14,7 @@ from popflow.report.verdicts import errors_by_backtest
 from popflow.study.gaps import Gaps
 
 SERIES = ["population", "low80", "high80", "low95", "high95"]
-PARTNERS = 6
+PARTS = ["births", "deaths", "arrivals", "departures", "net_migration", "external"]
 
 
 def explorer_data(
@@ -30,13 +30,14 @@ def explorer_data(
     ]
     places = _series(forecast, censuses.counts).assign(name=localities.name, where=where, region=region_of)
     observed = tables["amenities"].query("source == 'observed' and count > 0").sort_values("count", ascending=False)
-    flows = tables["flows"].query("model == 'popflow'")
-    components = tables["components"].drop(columns="year").groupby("id").mean()
+    flows, by_place = tables["main_flows"], tables["components"].groupby("id")
+    components = by_place[PARTS].mean()
+    components.loc[by_place.vital_rates.first() != "local", ["births", "deaths"]] = np.nan
     details = {
         "plain": localities.name.map(_other_spellings),
         "change": pd.Series(_whole(components.to_numpy()), index=components.index),
-        "from": _partners(flows, "destination", "origin", ids),
-        "to": _partners(flows, "origin", "destination", ids),
+        "from": _partners(flows[flows.direction == "from"], ids),
+        "to": _partners(flows[flows.direction == "to"], ids),
         "amenities": _lists(observed.astype({"count": int}), "id", ["amenity", "count"]),
         "flags": _lists(tables["flagged_counts"].round().fillna(-1), "id", ["year", "count", "expected", "kind"]),
     }
@@ -51,6 +52,7 @@ def explorer_data(
     errors = errors_by_backtest(tables["backtests"], ids)
     return {
         "years": list(map(int, people.columns)),
+        "movesAssumed": bool((tables["components"].moves == "assumed").any()),
         "censusYears": censuses.years,
         "censusTimes": censuses.times.round(3).tolist(),
         "places": _records(places.assign(**details)),
@@ -85,11 +87,12 @@ def _series(forecast: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"id": counts.index, "counts": _whole(counts.to_numpy()), **columns}, index=counts.index)
 
 
-def _partners(flows: pd.DataFrame, own: str, other: str, ids: pd.Index) -> pd.Series:
-    """Each locality's largest exchanges as [position, movers], averaged over the forecast's years."""
-    yearly = (flows.groupby([own, other]).flow.sum() / max(flows.year.nunique(), 1)).reset_index()
-    top = yearly[yearly.flow >= 0.5].sort_values("flow", ascending=False, kind="stable").groupby(own).head(PARTNERS)
-    return _lists(top.assign(at=ids.get_indexer(top[other]), flow=top.flow.round().astype(int)), own, ["at", "flow"])
+def _partners(flows: pd.DataFrame, ids: pd.Index) -> pd.Series:
+    """Each locality's largest exchanges as [position, movers, percent]."""
+    rows = flows.assign(
+        at=ids.get_indexer(flows.other), flow=flows.flow.round().astype(int), percent=flows.percent.round(1)
+    )
+    return _lists(rows, "id", ["at", "flow", "percent"])
 
 
 def _lists(rows: pd.DataFrame, key: str, columns: list[str]) -> pd.Series:

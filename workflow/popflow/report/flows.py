@@ -55,7 +55,8 @@ def flow_tables(
     """The scores on every split, and the coefficients of the fits to the training origins."""
     rows, coefficients = [], [pd.DataFrame(columns=["model", "parameter", "estimate", "se", "robust_se"])]
     for name, trial in trials:
-        recipe = models.get(name, {"law": "radiation", "constraint": "none", "estimator": "", "censored": False})
+        of_census = "migration" if name == "census-inferred" else "radiation"
+        recipe = models.get(name, {"law": of_census, "constraint": "none", "estimator": "", "censored": False})
         estimator = "" if LAWS[recipe["law"]].has_own_loss else "censored " * recipe["censored"] + recipe["estimator"]
         described = {
             "model": name,

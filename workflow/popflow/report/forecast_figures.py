@@ -127,7 +127,7 @@ def pull_weights(weights: pd.DataFrame) -> Figure:
     rows = weights[weights.model == "grm"].sort_values("mean").reset_index()
     figure, axes = sheet(len(rows) + 1)
     kinds = np.select([rows.effect == DETECTED, rows.effect == ""], [0, 2], 1)
-    looks = [("detected", COLOURS[0], "o"), ("no detectable effect", GREY, "x"), ("size of the place", COLOURS[1], "s")]
+    looks = [("detected", COLOURS[0], "o"), ("not detected", GREY, "x"), ("size of the place", COLOURS[1], "s")]
     for kind, some in rows.groupby(kinds):
         label, colour, marker = looks[kind]
         axes.errorbar(
@@ -136,7 +136,7 @@ def pull_weights(weights: pd.DataFrame) -> Figure:
     axes.axvline(0, color="black", linewidth=0.6)
     spread = ", ± 2 SD" if rows.sd.notna().any() else ""
     axes.set(yticks=rows.index, yticklabels=rows.feature.str.replace("_", " "), ylim=(-0.6, len(rows) - 0.4))
-    axes.set_xlabel(f"Weight (change in log pull{spread})")
+    axes.set_xlabel(f"Weight (elasticity of pull{spread})")
     figure.legend(loc="outside upper center", ncols=3)
     return figure
 

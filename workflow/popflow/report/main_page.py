@@ -28,11 +28,11 @@ def write_main_page(
     """`parts` are those that have a page. The forecast's, "report", is on this one, and needs the `study`."""
     shown: dict[str, Any] = {name: {} for name in parts}
     if study is not None:
-        is_table = [path.parent == page.parent and path.suffix in (".csv", ".parquet") for path in results]
+        is_table = [path.parent == page.parent and path.suffix == ".csv" for path in results]
         tables = {path.stem: published(path) for path, kept in zip(results, is_table, strict=True) if kept}
         data = explorer_data(tables, study.localities, study.censuses, latest_base_period(study).gaps)
         data["amenityNote"] = None
         if study.amenities is not None:
-            data["amenityNote"] = f"As mapped on {study.amenities.tally.date}. {amenity_caveat(study.settings)}"
+            data["amenityNote"] = f"As mapped on {study.amenities.date}. {amenity_caveat(study.settings)}"
         shown["report"] = {"data": data, "atlas": Atlas(study.shapes, study.settings["boundaries"]["publish_gadm"])}
     write_page(page, results, package, parts=shown)

@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from popflow.errors import some
 from popflow.inputs.totals import COUNTRY_ID
+from popflow.migration.accounts import Accounts
+from popflow.migration.model import ASSUMED, GIVEN, Level
 from popflow.replication.censuses import paper_censuses
 from popflow.study.settings import uses_amenities
 from popflow.study.study import Study
-
-if TYPE_CHECKING:
-    from popflow.migration.accounts import Accounts
 
 SIMULATED = "Simulated data: no figure describes a real place."
 PAPER_PROTOCOL = (
@@ -28,19 +27,20 @@ LATER_AMENITIES = (
 
 def study_notes(
     study: Study,
+    weights: pd.DataFrame,
     calibration: Mapping[str, Any],
     flagged: pd.DataFrame,
-    accounts: "Accounts",
-    weights: pd.DataFrame,
+    level: Level,
+    accounts: Accounts,
     coverage: pd.DataFrame | None,
 ) -> list[str]:
     """Every note on a forecast. `weights` is the published table, and `coverage` that of the amenities' mapping."""
     return [
         *census_notes(study),
         *input_notes(study),
-        *([] if study.amenities is None else coverage_notes(coverage, study.amenities.tally.date)),
-        *forecast_notes(study, calibration, flagged, accounts.components),
-        *kernel_notes(accounts.kernel_errors.tolist()),
+        *([] if coverage is None or study.amenities is None else coverage_notes(coverage, study.amenities.date)),
+        *forecast_notes(study, calibration, flagged),
+        *migration_notes(study, level, accounts.components),
         *model_notes(weights),
     ]
 
@@ -119,42 +119,34 @@ def input_notes(study: Study) -> list[str]:
         else "The study has no national vital rates, so the country's total follows its past growth and cannot foresee "
         "falling births. Without local rates either, components.csv leaves births and deaths in the residual."
     ]
-    if settings["components"]["file"]:
-        notes.append("Local births and deaths are used. Localities without any have the country's rates.")
     if settings["forecast"]["totals"]:
         notes.append("The forecast is scaled to totals that the study gives. The backtests are not.")
     if study.amenities is None:
         return [*notes, "The study has no amenity file, so no model uses amenities."]
-    counted = study.amenities.tally
+    amenities, counted = study.amenities, study.amenities.tally
+    if counted is None:
+        dates = some(each.date for each in study.amenity_sets)
+        notes.append(f"Amenities are counts of {dates}. Any locality without one has the country's per head.")
+        return [*notes, *filter(None, [settings["amenities"]["note"]])]
     notes.append(
-        f"Amenities are those of {counted.date}, paired with the census of {counted.census}. "
+        f"Amenities are those of {amenities.date}, paired with the census of {amenities.census}. "
         f"{counted.inside:,} lie inside a locality and {counted.snapped:,} were snapped to one. Left out: "
         f"{counted.outside:,} further than {settings['amenities']['snap_m']:g} m from any, and "
-        f"{counted.without_position:,} with no position. {counted.empty:,} localities have none."
+        f"{counted.without_position:,} with no position. "
+        f"{(amenities.counts.sum(axis=1) == 0).sum():,} localities have none."
     )
     notes += [] if settings["simulated"] else ["Map data © OpenStreetMap contributors (ODbL)."]
     return [*notes, *filter(None, [settings["amenities"]["note"]])]
 
 
-def forecast_notes(
-    study: Study, calibration: Mapping[str, Any], flagged: pd.DataFrame, components: pd.DataFrame
-) -> list[str]:
-    gross_rate = study.settings["forecast"]["gross_migration_rate"]
+def forecast_notes(study: Study, calibration: Mapping[str, Any], flagged: pd.DataFrame) -> list[str]:
     merged, updated = flagged.name[flagged.kind == "merged"], study.partial_targets(study.censuses.years[-1])
-    parts = components.residual, components.external, components.residual - components.external
-    residual, external, uncarried = (part.abs().sum() / max(components.change.abs().sum(), 1e-9) for part in parts)
-    unknown = "births, deaths, " * bool(components.births.isna().all())
     weights = ", ".join(f"{name} {weight:.0%}" for name, weight in calibration["weights"].items() if weight >= 0.005)
     notes = [
         f"The forecast is of total population, with no ages. Its members weigh: {weights}.",
         "Its intervals come from the errors of its backtests."
         if calibration["errors"]["from_backtests"]
         else "Its intervals have a default width, not a measured one: there was too little to backtest.",
-        f"Flows are modelled, not observed, and assume that {gross_rate:.1%} of people change locality each year. "
-        f"Summed without signs, the residual in components.csv is {residual:.1%} of the change. On the same scale, "
-        f"{unknown}international migration and census coverage are {external:.1%}, and migration that the flows could "
-        f"not carry "
-        f"is {uncarried:.1%}.",
         f"Counts that break with their series or are missing (flagged_counts.csv): {len(flagged):,}.",
     ]
     if len(merged):
@@ -170,16 +162,35 @@ def forecast_notes(
     return notes
 
 
-def kernel_notes(errors: Sequence[float]) -> list[str]:
-    """`errors` are those of the radiation law's arrivals, where it merged far destinations."""
-    if not errors:
-        return []
-    sizes = 100 * pd.Series(errors).abs()
+def migration_notes(study: Study, level: Level, components: pd.DataFrame) -> list[str]:
+    people, years = study.censuses.filled().iloc[:, -1].sum(), components.year.nunique()
+    first_rate = components.departures[components.year == components.year.min()].sum() / people
+    if level.basis == ASSUMED:
+        bounds = f"{level.rate / level.doubt:.1%} to {level.rate * level.doubt:.1%}"
+        source = (
+            f"How many people move is assumed, from other countries: {level.rate:.1%} a year, and four times in five "
+            f"{bounds}. Trust net migration and shares, not counts of movers. To replace it, set migration in the study"
+        )
+    else:
+        origin = "as the study gives it" if level.basis == GIVEN else "as in the study's observed flows"
+        source = f"{level.rate:.2%} of people change locality each year, {origin}"
+    raised = (
+        f" It takes {first_rate:.2%} to carry the forecast's net migration." if first_rate > 1.1 * level.rate else ""
+    )
+    ties = ", and by the study's observed flows" if level.has_ties else ""
+    sources = components.drop_duplicates("id").vital_rates.value_counts()
+    vital = "Births and deaths are at national rates, and say nothing of any one locality."
+    if "local" in sources:
+        vital = f"Births and deaths are at local rates in {sources['local']:,} localities."
+        if "national" in sources:
+            vital += f" The other {sources['national']:,} have none, or too few registered, and get the country's."
+    gain = components.external.sum() / years
+    external = "births, deaths, " if "none" in sources else ""
     return [
-        f"With so many localities, the radiation law merges far destinations. On a sample of {len(sizes)}, that put "
-        f"the first "
-        f"year's arrivals out by {sizes.mean():.2f}% on average, and by {sizes.quantile(0.99):.2f}% at the 99th "
-        f"percentile."
+        f"Flows are modelled by a law learnt from other countries{ties}, and add up to the forecast. {source}.{raised}",
+        *([] if "none" in sources else [vital]),
+        f"The country {'gains' if gain >= 0 else 'loses'} {abs(gain):,.0f} people a year by {external}international "
+        "migration and changing census coverage (external, in components.csv).",
     ]
 
 
@@ -238,8 +249,7 @@ def flow_notes(settings: Mapping[str, Any], summary: Mapping[str, Any], scores: 
         f"Held out: {some(summary['held_out'], 30)}. The transfer is fitted in: {some(summary['source'], 30)}."
     )
     if (scores.model == "census-inferred").any():
-        rate = settings["forecast"]["gross_migration_rate"]
-        notes.append(f"The census models assume that {rate:.1%} of people move each year.")
+        notes.append("The two census models see no observed flow, so how many people move is assumed for them.")
     return [*notes, *scores.note[scores.note.str.contains("converge")].str.replace(SIMULATED, "").str.strip().unique()]
 
 

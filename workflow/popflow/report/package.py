@@ -11,7 +11,7 @@ from popflow.inputs.downloads.sources import record_of
 from popflow.report.checksums import PACKAGE, sha256
 from popflow.report.dictionary import entry_of, fields_of
 from popflow.report.notes import SIMULATED
-from popflow.study.files import FILE_SETTINGS, downloads, files_of, simulated_roles
+from popflow.study.files import downloads, files_of, named_files, simulated_roles
 
 LIBRARIES = (
     "popflow",
@@ -65,7 +65,12 @@ def _origin(path: Path, role: str, settings: Mapping[str, Any]) -> dict[str, Any
     """An input's `credit`, and for a download the `replies` that it was made from."""
     if role in downloads(settings):
         return json.loads(record_of(path).read_bytes())
-    return {"credit": "Simulated" if role in simulated_roles(settings) else settings.get(role, {}).get("credit")}
+    return {"credit": "Simulated" if role in simulated_roles(settings) else _credit(role, settings)}
+
+
+def _credit(role: str, settings: Mapping[str, Any]) -> str | None:
+    _, section, key = named_files(settings)[role]
+    return section.get("credit") if key == "file" else None
 
 
 def _resource(path: Path, relative: Path) -> dict[str, Any]:
@@ -83,6 +88,6 @@ def _resource(path: Path, relative: Path) -> dict[str, Any]:
 
 def _without_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
     kept = copy.deepcopy({key: value for key, value in settings.items() if key not in ("data", "results", "downloads")})
-    for section, key in FILE_SETTINGS.values():
-        kept[section][key] = kept[section][key] and PurePath(kept[section][key]).name
+    for _, section, key in named_files(kept).values():
+        section[key] = section[key] and PurePath(section[key]).name
     return kept

@@ -67,7 +67,7 @@ def _write_results(paths: Mapping[str, Path], study: Study, done: Experiments, c
             "stopping": draw.stopping(sensitivity, paper.mape[paper.features == BASELINE].item()),
         }
         if amenities is not None and done.models is not None:
-            population = study.censuses.filled()[amenities.tally.census].to_numpy()
+            population = study.censuses.filled()[amenities.census].to_numpy()
             found["paper"] |= statistics.amenity_findings(done.models, amenities.counts, population)
             tables |= {"placebo": done.placebo, "backcast_winners": done.models.query("chosen").dropna()}
             shown = _shown_weights(weights[weights.grid == "paper"], paper)

@@ -12,7 +12,7 @@ from popflow.report.tables import published
 from popflow.report.verdicts import headline_scores, roughly
 from popflow.study.files import Settings
 
-READ = ("regions", "scores", "flagged_counts", "census_rows", "flow_scores", "trajectory_models")
+READ = ("regions", "scores", "flagged_counts", "census_rows", "flow_scores", "trajectory_models", "migration")
 
 
 def summarise(drafts: Sequence[Path], folder: Path, settings: Settings) -> str:
@@ -31,6 +31,11 @@ def summarise(drafts: Sequence[Path], folder: Path, settings: Settings) -> str:
     if "trajectory_models" in tables:
         models = tables["trajectory_models"].dropna(subset="bits_per_move")
         lines += [f"Closest model of individuals: {name}." for name in models.model[:1]]
+    if len(tables.get("migration", [])):
+        means = tables["migration"].query("given == 'total'").groupby("model").cpc.mean().sort_values(ascending=False)
+        lines.append(
+            f"Migration, mean CPC given the total: {some(f'{model} {cpc:.3f}' for model, cpc in means.items())}."
+        )
     has_page = any(path.name == "index.html" for path in drafts)
     lines.append(f"Report: {folder / 'index.html'}" if has_page else f"Results: {folder}")
     lines.append("Full log: .snakemake/log, or run with --verbose.")

@@ -1,34 +1,41 @@
 """Result tables, written and read as the data dictionary lays them out."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from popflow.inputs.tables.spreadsheets import GUARD, write_csv
 from popflow.report.dictionary import entry_of, fields_of
 
 DECIMALS = 4
-TYPES = {
-    "string": "str",
-    "date": "str",
-    "datetime": "datetime64[ms]",
-    "number": "float64",
-    "integer": "int64",
-    "boolean": "bool",
-}
+ROWS_AT_ONCE = 2**20
+ARROW_TYPES = {"string": pa.string(), "datetime": pa.timestamp("ms"), "number": pa.float64(), "integer": pa.int64()}
 
 
 def publish(table: pd.DataFrame | None, path: Path | str) -> None:
     """Write the columns that the dictionary lists for the file's name. None writes just the header."""
     fields = fields_of(path)
     table = pd.DataFrame(columns=list(fields)) if table is None else table[list(fields)]
-    table = table.astype({name: "Int64" for name, field in fields.items() if field["type"] == "integer"})
     if Path(path).suffix == ".parquet":
-        types = {name: TYPES[field["type"]] for name, field in fields.items()}
-        table.astype(types).to_parquet(path, compression="zstd", index=False)
-    else:
-        decimals = entry_of(path).get("decimals", DECIMALS)
-        write_csv(table.round(dict.fromkeys(table.columns.difference(["p"]), decimals)), path)
+        publish_parts([table], path)
+        return
+    table = table.astype({name: "Int64" for name, field in fields.items() if field["type"] == "integer"})
+    decimals = entry_of(path).get("decimals", DECIMALS)
+    write_csv(table.round(dict.fromkeys(table.columns.difference(["p"]), decimals)), path)
+
+
+def publish_parts(tables: Sequence[pd.DataFrame], path: Path | str) -> None:
+    """A Parquet file of these tables, one under another. It is written in pieces, since flows run to millions."""
+    schema = pa.schema({name: ARROW_TYPES[field["type"]] for name, field in fields_of(path).items()})
+    repeated = [field.name for field in schema if field.type != pa.float64()]
+    with pq.ParquetWriter(path, schema, compression="zstd", use_dictionary=repeated) as file:
+        for table in tables:
+            for first in range(0, len(table), ROWS_AT_ONCE):
+                piece = table[schema.names][first : first + ROWS_AT_ONCE]
+                file.write_table(pa.Table.from_pandas(piece, preserve_index=False).cast(schema, safe=False))
 
 
 def published(path: Path) -> pd.DataFrame:
@@ -36,7 +43,7 @@ def published(path: Path) -> pd.DataFrame:
     if path.suffix == ".parquet":
         return pd.read_parquet(path)
     fields = fields_of(path)
-    text = [name for name, field in fields.items() if TYPES[field["type"]] == "str"]
+    text = [name for name, field in fields.items() if field["type"] in ("string", "date")]
     types = dict.fromkeys(text, "str") | {name: float for name, field in fields.items() if field["type"] == "number"}
     table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""], float_precision="round_trip")
     return table.assign(

@@ -41,9 +41,11 @@ def errors_by_backtest(backtests: pd.DataFrame, ids: pd.Index) -> dict[str, np.n
 
 def additions(ablations: pd.DataFrame) -> pd.DataFrame:
     """By `part` (flows or amenities) and backtest, the `gain` in points of mean error."""
-    rows = ablations[ablations.part.isin(["grm (flows)", "amenities"])]
+    rows = ablations[ablations.part.isin(["partners", "amenities"]) & (ablations.protocol != "hindsight")]
     rows = rows.sort_values(["part", "target", "launch"], ascending=False)
-    return rows.assign(part=rows.part.replace({"grm (flows)": "flows"}), backtest=_names(rows), gain=-rows.difference)
+    return rows.assign(
+        part=rows.part.replace({"partners": "observed flows"}), backtest=_names(rows), gain=-rows.difference
+    )
 
 
 def addition_sentences(added: pd.DataFrame) -> list[str]:

@@ -15,8 +15,8 @@ from popflow.inputs.flows import read_pairs
 from popflow.inputs.scenarios import read_scenarios
 from popflow.replication.censuses import paper_censuses
 from popflow.replication.features import check_feature
-from popflow.study.files import VOCABULARY, Settings, input_files
-from popflow.study.loading import load_assumptions, load_study
+from popflow.study.files import VOCABULARY, Settings, has, input_files
+from popflow.study.loading import load_assumptions, load_movers, load_study
 from popflow.study.study import LONGEST_HORIZON, Study
 
 
@@ -49,7 +49,9 @@ def check_the_rest(study: Study | None, files: Mapping[str, Path], settings: Set
                 )
             with problems.noted():
                 types = list(read_vocabulary(files.get("vocabulary", VOCABULARY)).amenity.unique())
-        if types is not None or not (settings["amenities"]["file"] or settings["amenities"]["download"]):
+        if study is not None and study.amenity_sets:
+            types = list(dict.fromkeys(name for each in study.amenity_sets for name in each.counts))
+        if types is not None or not has(settings, "amenities"):
             _check_features(settings, types, problems)
             if study is not None:
                 with problems.noted():
@@ -58,12 +60,14 @@ def check_the_rest(study: Study | None, files: Mapping[str, Path], settings: Set
             with problems.noted():
                 load_assumptions(study, files, settings)
             with problems.noted():
+                load_movers(study, files, settings)
+            with problems.noted():
                 study.check_settings(settings)
             with problems.noted():
                 paper_censuses(study)
         if "flows" in files:
             with problems.noted():
-                _check_flows(study, files, settings, types or [], problems)
+                _check_flows(study, files, settings, types if types and "amenities" in files else [], problems)
         if "trajectories" in files:
             with problems.noted():
                 section = settings["trajectories"]
@@ -79,7 +83,7 @@ def check_the_rest(study: Study | None, files: Mapping[str, Path], settings: Set
 def _check_flows(
     study: Study | None, files: Mapping[str, Path], settings: Settings, types: list[str], problems: Problems
 ) -> None:
-    if study is None and (settings["census"]["file"] or settings["census"]["download"]):
+    if study is None and has(settings, "census"):
         read_pairs(files["flows"], "flow")
         return
     from popflow.flows.evaluation.study import (

@@ -18,7 +18,7 @@ from popflow.study import files
 from popflow.study.settings import complete, locate_files, part_of
 from popflow.study.study_file import StudyFile
 
-# The target that asks for each part of the results. The first two have no page.
+# The target that asks for each part of the results.
 PART_TARGETS = {
     "amenities": "amenities",
     "forecast": "forecast",
@@ -26,8 +26,9 @@ PART_TARGETS = {
     "replication": "replicate",
     "flows": "flows",
     "trajectories": "trajectories",
+    "benchmark": "benchmark",
 }
-WITHOUT_PAGE = ("amenities", "forecast")
+WITHOUT_PAGE = ("amenities", "forecast", "benchmark")
 
 
 class Plan:
@@ -68,6 +69,9 @@ class Plan:
         for target in map(Path, targets):
             holders = [part for part in self.parts if target in map(self.result_of, self.parts[part])]
             asked.update(holders[:1])
+        if "benchmark" in self.parts and not asked:
+            with exiting_on_faults():
+                raise InputError("data= names a folder of inputs, but no study. Add --configfile STUDY.yaml.")
         if "all" in rule_names or not asked:
             asked.add("report" if "report" in self.parts else next(iter(self.parts)))
         held = {part for part, drafts in self.parts.items() if self.name_of(drafts[-1]) in self.results.own_files}
@@ -113,9 +117,9 @@ class Plan:
 
 def _settings_of(config: dict[str, Any], config_files: Sequence[Path]) -> dict[str, Any]:
     study_files, given = [StudyFile(path) for path in config_files if path.suffix != ".json"], config
-    # Snakemake merges configuration files, so the demo is loaded only when no study is given.
+    # Snakemake merges configuration files, so these two are loaded only when no study is given.
     if not config_files and not {"study", "boundaries"} & set(config):
-        given = StudyFile(HOME / "config" / "demo.yaml").settings
+        given = StudyFile(HOME / "config" / ("benchmark.yaml" if "data" in config else "demo.yaml")).settings
         update_config(given, config)
     settings = complete(
         given, lambda setting: next(filter(None, (file.where(setting) for file in study_files[::-1])), "")

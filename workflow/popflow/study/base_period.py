@@ -56,18 +56,17 @@ class BasePeriod(Study):
 
     @cached_property
     def local_rates(self) -> LocalRates:
-        return LocalRates(self.components, self.localities.index, self.censuses.times.to_numpy(), self.populations)
+        return LocalRates(
+            self.components, self.rates, self.localities.index, self.censuses.times.to_numpy(), self.populations
+        )
 
 
 def base_period(study: Study, launch: int, *, later_amenities: bool = False) -> BasePeriod:
     """What was known on the day of a census: its localities so far, and the years of rates that had ended."""
     censuses = study.censuses.until(launch)
     time, counted = censuses.times[launch], censuses.counts.notna().any(axis=1).to_numpy()
-    amenities, components, localities = study.amenities, study.components, study.localities[counted]
-    if amenities is not None and (later_amenities or amenities.time <= time):
-        amenities = replace(amenities, counts=amenities.counts[counted], catchments=amenities.catchments.among(counted))
-    else:
-        amenities = None
+    components, localities = study.components, study.localities[counted]
+    amenities = study.amenities_at(time, or_later=later_amenities)
     nearest = nearest_others(localities.lon, localities.lat, MOST_NEIGHBOURS)
     gaps = explain_gaps(replace(censuses, counts=censuses.counts[counted]), nearest, study.confirmed)
     return BasePeriod(
@@ -76,7 +75,7 @@ def base_period(study: Study, launch: int, *, later_amenities: bool = False) -> 
         rates=study.rates[study.rates.index + 1 <= time],
         breaks=[year for year in study.breaks if year <= launch],
         components=None if components is None else components[components.end <= time],
-        amenities=amenities,
+        amenity_sets=[] if amenities is None else [replace(amenities, counts=amenities.counts[counted])],
         flows=study.flows if study.flows and study.flows.time <= time else None,
         confirmed=study.confirmed,
         settings=study.settings,
@@ -87,5 +86,7 @@ def base_period(study: Study, launch: int, *, later_amenities: bool = False) -> 
 
 def latest_base_period(study: Study) -> BasePeriod:
     """For the forecast itself, which may use the rates and amenities that have come since the last census."""
-    base = base_period(study, study.censuses.years[-1], later_amenities=True)
-    return replace(base, rates=study.rates, components=study.components, flows=study.flows)
+    base = base_period(study, study.censuses.years[-1])
+    return replace(
+        base, rates=study.rates, components=study.components, flows=study.flows, amenity_sets=study.amenity_sets
+    )

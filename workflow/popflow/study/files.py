@@ -14,7 +14,10 @@ Settings = dict[str, Any]
 VOCABULARY = HOME / "resources" / "amenities.csv"
 TOWN_ROLES = ("town_boundaries", "town_census")
 FILE_SETTINGS = {
-    **{role: (role, "file") for role in (*SOURCES, "changes", "components", "flows", "trajectories", *TOWN_ROLES)},
+    **{
+        role: (role, "file")
+        for role in (*SOURCES, "changes", "components", "migration", "flows", "trajectories", *TOWN_ROLES)
+    },
     "friends": ("trajectories", "friends"),
     **{role: ("flows", role) for role in ("costs", "destinations", "predict")},
     "matches": ("census", "matches"),
@@ -48,16 +51,27 @@ def simulated_roles(settings: Mapping[str, Any]) -> list[str]:
 
 
 def has(settings: Mapping[str, Any], role: str) -> bool:
-    return bool(settings[role]["file"] or settings[role].get("download"))
+    return bool(settings[role]["file"] or settings[role].get("download") or settings[role].get("tables"))
+
+
+def amenity_table_roles(settings: Mapping[str, Any]) -> list[str]:
+    return [f"amenity_table_{number}" for number in range(1, len(settings["amenities"]["tables"]) + 1)]
+
+
+def named_files(settings: Mapping[str, Any]) -> dict[str, tuple[str, dict[str, Any], str]]:
+    """By role: the setting that may name a file, and the section and the key that hold its name."""
+    named = {role: (f"{section}.{key}", settings[section], key) for role, (section, key) in FILE_SETTINGS.items()}
+    tables = zip(amenity_table_roles(settings), settings["amenities"]["tables"], strict=True)
+    return named | {role: (f"amenities.tables.{at}.file", table, "file") for at, (role, table) in enumerate(tables)}
 
 
 def input_files(settings: Settings, work: Path) -> dict[str, Path]:
     """The study's input files by role. The user's must exist. Those simulated or downloaded go under `work`."""
-    paths = _given_files(settings)
+    paths, named = _given_files(settings), named_files(settings)
     if settings["simulated"]:
         _refuse_real_files(settings)
     _refuse_shared_matches(settings)
-    if missing := [f"{path} ({'.'.join(FILE_SETTINGS[role])})" for role, path in paths.items() if not path.exists()]:
+    if missing := [f"{path} ({named[role][0]})" for role, path in paths.items() if not path.exists()]:
         raise InputError(
             f"Missing file {some(missing)}. Correct the setting, or name the folder: --config data=FOLDER. "
             f"{settings['if_missing'] or ''}".strip()
@@ -66,12 +80,12 @@ def input_files(settings: Settings, work: Path) -> dict[str, Path]:
         paths[role] = work / "simulated" / settings[role]["file"]
     for role, source in downloads(settings).items():
         paths[role] = work / "downloads" / source.file.format(country=settings["country"])
-    return {role: paths[role] for role in FILE_SETTINGS if role in paths}
+    return {role: paths[role] for role in named if role in paths}
 
 
 def users_paths(settings: Settings) -> dict[str, Path]:
     """Every file and folder of the user's that the settings name, by setting."""
-    paths = {".".join(FILE_SETTINGS[role]): path for role, path in _given_files(settings).items()}
+    paths = {named_files(settings)[role][0]: path for role, path in _given_files(settings).items()}
     paths["downloads.folder"] = Path(settings["downloads"]["folder"]).expanduser() / "extracts"
     return paths | {f"{section}.matches": Path(settings[section]["matches"]) for section in ("census", "town_census")}
 
@@ -85,9 +99,8 @@ def _refuse_real_files(settings: Settings) -> None:
             real.append(role)
     names = [settings[role]["file"] for role in simulated_roles(settings)]
     if real:
-        listed = some(
-            f"{settings[section][key]} ({section}.{key})" for section, key in (FILE_SETTINGS[role] for role in real)
-        )
+        named = named_files(settings)
+        listed = some(f"{section[key]} ({setting})" for setting, section, key in (named[role] for role in real))
         raise InputError(
             f"The study is simulated, but names your own {listed}. It cannot mix simulated and real files. For real "
             'data, delete the line "simulated: true" and name a real file in every section.'
@@ -112,7 +125,7 @@ def stamp(settings: Settings, *roles: str) -> list[tuple[int, int]]:
 
 
 def _given_files(settings: Settings) -> dict[str, Path]:
-    names = {role: settings[section][key] for role, (section, key) in FILE_SETTINGS.items() if key != "matches"}
+    names = {role: section[key] for role, (_, section, key) in named_files(settings).items() if key != "matches"}
     generated = simulated_roles(settings)
     paths = {role: given_path(settings, name) for role, name in names.items() if name and role not in generated}
     # The first run writes the table of matches, if it needs one.

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -12,21 +13,31 @@ import pandas as pd
 from popflow.errors import InputError, Problems, some
 from popflow.geography.shapes import are_points, measure
 from popflow.inputs.account import keeping_account, say
+from popflow.inputs.amenity_tables import read_amenity_table
 from popflow.inputs.boundaries.layers import boundaries_of
-from popflow.inputs.census.censuses import Censuses
+from popflow.inputs.census.censuses import Censuses, decimal_year
 from popflow.inputs.census.join import HOW
 from popflow.inputs.census.localities import Localities, read_localities
 from popflow.inputs.census.towns import within_towns
 from popflow.inputs.components import read_components
 from popflow.inputs.downloads.fetching import fetch
 from popflow.inputs.flows import read_pairs
+from popflow.inputs.movers import Movers, read_movers
 from popflow.inputs.sources import InMemory, Source
 from popflow.inputs.totals import read_totals
 from popflow.inputs.vital_rates import NO_RATES, read_vital_rates
-from popflow.study.files import FILE_SETTINGS, Settings, download_request, downloads, input_files, simulated_roles
+from popflow.study.files import (
+    FILE_SETTINGS,
+    Settings,
+    amenity_table_roles,
+    download_request,
+    downloads,
+    input_files,
+    simulated_roles,
+)
 from popflow.study.impossible_counts import check_counts
 from popflow.study.settings import complete, locate_files, region_column
-from popflow.study.study import Assumptions, Flows, Reading, Study, Towns
+from popflow.study.study import Amenities, Assumptions, Flows, Reading, Study, Towns
 from popflow.study.study_file import StudyFile
 
 # Like a download's client, the simulator is a source that is loaded only if a study names it.
@@ -47,6 +58,9 @@ def load_study(sources: Mapping[str, Source], settings: Settings) -> Study:
                 options = settings["census"]["id"] or "id", settings["components"]["last_month"]
                 exclude = settings["boundaries"]["exclude"]
                 more["components"] = read_components(sources["components"], study.localities.index, *options, exclude)
+        if study is not None and settings["amenities"]["tables"]:
+            with problems.noted():
+                more["amenity_sets"] = _load_amenity_tables(study, sources, settings)
         if "flows" in sources and settings["flows"]["year"]:
             with problems.noted():
                 more["flows"] = Flows(read_pairs(sources["flows"], "flow"), settings["flows"]["year"] + 1)
@@ -65,6 +79,39 @@ def load_assumptions(study: Study, sources: Mapping[str, Source], settings: Sett
         last_census = study.censuses.years[-1]
         totals = read_totals(sources["totals"], study.localities.region, last_census, region_column(settings))
     return Assumptions(totals)
+
+
+def load_movers(study: Study, sources: Mapping[str, Source], settings: Settings) -> Movers | None:
+    """What is known of how many people move. No forecast of totals depends on it."""
+    return read_movers(sources.get("migration"), settings["migration"], list(study.localities.region.unique()))
+
+
+def _load_amenity_tables(study: Study, sources: Mapping[str, Source], settings: Settings) -> list[Amenities]:
+    """A locality that a table lacks gets the country's counts per head. Tables of one date are one set."""
+    problems, by_date = Problems(), dict[str, list[pd.DataFrame]]()
+    for role, table in zip(amenity_table_roles(settings), settings["amenities"]["tables"], strict=True):
+        with problems.noted():
+            options = settings["census"]["id"], table["types"], settings["boundaries"]["exclude"]
+            by_date.setdefault(table["date"], []).append(
+                read_amenity_table(sources[role], study.localities.index, *options)
+            )
+    problems.stop_if_any()
+    sets = []
+    for day, tables in sorted(by_date.items()):
+        counts = pd.concat(tables, axis=1)
+        if counts.columns.has_duplicates:
+            twice = some(counts.columns[counts.columns.duplicated()])
+            raise InputError(f'Setting "amenities.tables": two tables of {day} count {twice}. Keep one.')
+        census = study.censuses.nearest(decimal_year(date.fromisoformat(day)))
+        census = settings["amenities"]["census"] if len(by_date) == 1 and settings["amenities"]["census"] else census
+        people = study.censuses.filled().get(census, study.censuses.filled().iloc[:, -1])
+        per_head = counts.sum() / counts.notna().mul(people, axis=0).sum().clip(lower=1)
+        sets.append(
+            Amenities(
+                counts.fillna(pd.DataFrame({name: rate * people for name, rate in per_head.items()})), day, census
+            )
+        )
+    return sets
 
 
 def read_study_file(path: Path, data: Path | str | None) -> Study:
@@ -114,7 +161,8 @@ def _day_text(day: Any) -> str:
 def _load_whole(sources: Mapping[str, Source], settings: Settings) -> Study:
     study = load_study(sources, settings)
     study.check_settings(settings)
-    return replace(study, settings=settings, assumptions=load_assumptions(study, sources, settings))
+    assumptions, movers = load_assumptions(study, sources, settings), load_movers(study, sources, settings)
+    return replace(study, settings=settings, assumptions=assumptions, movers=movers)
 
 
 def _load_censuses(sources: Mapping[str, Source], settings: Settings) -> Study:

@@ -64,7 +64,10 @@ def complete(given: Mapping[str, Any], where: Callable[[str], str] = lambda _: "
 
 def _complete(given: Mapping[str, Any]) -> Settings:
     problems, schema = Problems(), load_schema()
-    settings = _with_defaults(json.loads(json.dumps(given, default=str)), schema, "", problems)
+    given = json.loads(json.dumps(given, default=str))
+    if isinstance(given.get("amenities"), list):
+        given["amenities"] = {"tables": given["amenities"]}
+    settings = _with_defaults(given, schema, "", problems)
     problems.messages += map(_explain, Draft202012Validator(schema).iter_errors(settings))
     problems.stop_if_any()
     if settings["simulated"] and "data" in given:
@@ -101,13 +104,17 @@ def part_of(settings: Settings, *names: str) -> Settings:
     return part
 
 
+def is_benchmark(settings: Settings) -> bool:
+    return any(settings["benchmark"].values())
+
+
 def region_column(settings: Settings) -> str:
     return settings["census"]["region"] or settings["boundaries"]["region"] or "region"
 
 
 def _check_sources(settings: Settings) -> None:
     needed = ["boundaries"] if has(settings, "flows") or has(settings, "census") else []
-    needed = needed or ([] if has(settings, "trajectories") else ["boundaries", "census"])
+    needed = needed or ([] if has(settings, "trajectories") or is_benchmark(settings) else ["boundaries", "census"])
     faults = [
         f'Missing setting "{role}.file". Name the file, or a source in {role}.download.'
         for role in needed
@@ -136,6 +143,19 @@ def _check_sources(settings: Settings) -> None:
         faults.append(
             "A simulated study needs census.dates, amenities.date and all four files. For real data, remove simulated."
         )
+    amenities, migration = settings["amenities"], settings["migration"]
+    if amenities["tables"] and any(amenities[key] for key in ("file", "download", "date", "vocabulary")):
+        faults.append(
+            'Setting "amenities.tables" takes the place of OpenStreetMap. Remove the settings of one or the other.'
+        )
+    for table in amenities["tables"]:
+        table["date"] = _day(f"{table['date']}-12-31" if table["date"].isdigit() else table["date"], "amenities.tables")
+    if migration["file"] and (migration["share"] or migration["crossing_share"]):
+        faults.append('Setting "migration" has both a file and shares. Keep one.')
+    if (migration["file"] or migration["share"]) and not migration["years"]:
+        faults.append('Missing setting "migration.years": over how many years were these moves made?')
+    if migration["crossing_share"] and not (migration["share"] or migration["file"]):
+        faults.append('Missing setting "migration.share", of which crossing_share is a part.')
     refuse(faults)
 
 

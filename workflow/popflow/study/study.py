@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,14 +12,14 @@ import pandas as pd
 from popflow import bundles
 from popflow.errors import refuse
 from popflow.inputs.account import Account
-from popflow.inputs.census.censuses import Censuses
+from popflow.inputs.census.censuses import Censuses, decimal_year
+from popflow.inputs.movers import Movers
 from popflow.study.files import Settings
 from popflow.study.settings import default_settings
 
 if TYPE_CHECKING:
     import geopandas as gpd
 
-    from popflow.geography.residents import Catchments
 
 # Ten years ahead, on whatever day of the year the census falls.
 REACH_YEARS = 11
@@ -28,32 +29,30 @@ USUAL_HORIZON, PAST_LATEST_INPUT, LONGEST_HORIZON = 10, 5, 50
 
 @dataclass(frozen=True)
 class AmenityTally:
-    """What became of the objects mapped on a `date`, and how many localities are `empty` of them.
+    """What became of the objects on the map. Those `snapped` lay just outside a locality, and were given to it."""
 
-    `census` is the year that they stand for. Those `snapped` lay just outside a locality, and were given to it.
-    """
-
-    date: str
-    census: int
     inside: int
     snapped: int
     outside: int
     without_position: int
-    empty: int
 
 
 @dataclass(frozen=True)
 class Amenities:
-    """Counts by locality and type, as they stood at the decimal year `time`.
+    """Counts by locality and type, as they stood on an ISO `date`.
 
-    They stand for the census held at `census_time`, in the models that relate them to people.
+    They stand for the `census` of that year, in the models that relate them to people. Those counted from
+    OpenStreetMap have a `tally`.
     """
 
     counts: pd.DataFrame
-    time: float
-    census_time: float
-    catchments: "Catchments"
-    tally: AmenityTally
+    date: str
+    census: int
+    tally: AmenityTally | None = None
+
+    @property
+    def time(self) -> float:
+        return decimal_year(date.fromisoformat(self.date))
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,8 @@ class Study:
     `localities` has name, parent, region, area_km2, lon and lat, in the order of the censuses' rows, and `shapes` is
     the same with their geometry. `rates` are the national births and deaths per person, by year. `breaks` are the
     censuses that cannot be compared with the one before. `components` has local births, deaths and international
-    migration. `confirmed` lists the localities whose odd counts and blanks the user vouches for.
+    migration. `amenity_sets` are in order of date. `movers` tells how many people move.
+    `confirmed` lists the localities whose odd counts and blanks the user vouches for.
     """
 
     localities: pd.DataFrame
@@ -112,10 +112,11 @@ class Study:
     rates: pd.DataFrame
     breaks: Sequence[int] = ()
     components: pd.DataFrame | None = None
-    amenities: Amenities | None = None
+    amenity_sets: Sequence[Amenities] = ()
     flows: Flows | None = None
     towns: Towns | None = None
     confirmed: Sequence[str] = ()
+    movers: Movers | None = None
     assumptions: Assumptions = Assumptions()
     settings: Settings = field(default_factory=default_settings)
     shapes: "gpd.GeoDataFrame | None" = None
@@ -180,6 +181,16 @@ class Study:
     def census(self) -> pd.DataFrame:
         """People: a row per id and a column per census year, NaN where uncounted."""
         return self.censuses.with_partial().counts.copy()
+
+    @property
+    def amenities(self) -> Amenities | None:
+        """The latest."""
+        return self.amenity_sets[-1] if self.amenity_sets else None
+
+    def amenities_at(self, time: float, or_later: bool = False) -> Amenities | None:
+        """The latest that had been counted by a decimal year. If there are none, the first, when `or_later` allows."""
+        earlier = [amenities for amenities in self.amenity_sets if amenities.time <= time]
+        return next(iter(earlier[-1:] or self.amenity_sets[: int(or_later)]), None)
 
     @property
     def is_scored(self) -> pd.Series:

@@ -4,7 +4,14 @@ from popflow.errors import InputError, suggestion
 from popflow.flows.catalogue import LAWS
 from popflow.study.files import Settings, has
 
-PLAIN = {"law": "radiation", "constraint": "production", "estimator": "poisson", "censored": False, "features": True, "options": {}}
+PLAIN = {
+    "law": "radiation",
+    "constraint": "production",
+    "estimator": "poisson",
+    "censored": False,
+    "features": True,
+    "options": {},
+}
 STANDARD_MODELS: Settings = {
     **{name: {"law": name} for name in LAWS if name != "migration"},
     "gravity-power-unconstrained": {"law": "gravity-power", "constraint": "none"},
@@ -18,7 +25,10 @@ CENSORED_MODELS: Settings = {
 }
 
 
-MIGRATION_MODELS: Settings = {"migration": {"law": "migration", "features": False}, "migration-with-features": {"law": "migration"}}
+MIGRATION_MODELS: Settings = {
+    "migration": {"law": "migration", "features": False},
+    "migration-with-features": {"law": "migration"},
+}
 
 
 def flow_recipes(settings: Settings) -> dict[str, Settings]:

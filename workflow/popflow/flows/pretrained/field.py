@@ -65,4 +65,13 @@ class FlowField:
             is_large = to_zones.data * by_origin[rows[to_zones.row, 0]] * by_destination[to_zones.col] >= smallest
             found.append((to_zones.data[is_large], rows[to_zones.row[is_large], 0], to_zones.col[is_large]))
         flows, origins, zones = map(np.concatenate, zip(*found, strict=True))
-        return (sparse.csr_array((flows, (origins, zones)), shape=self.ties.shape) + self.ties).tocoo()
+        large, tied = sparse.csr_array((flows, (origins, zones)), shape=self.ties.shape), self.ties.tocoo()
+        of_ties = sparse.csr_array((self._between(*tied.coords), tied.coords), shape=tied.shape)
+        return (large.maximum(of_ties) + self.ties).tocoo()
+
+    def _between(self, origins: np.ndarray, zones: np.ndarray) -> np.ndarray:
+        """The law's part of these pairs' flows."""
+        if self.destinations.is_exact or not len(origins):
+            return self.flows[origins, zones * self.destinations.is_exact]
+        holders = self.destinations.members.T.tocsr()[zones].tocoo()
+        return np.bincount(holders.row, holders.data * self._matrix[origins[holders.row], holders.col], len(origins))

@@ -33,7 +33,10 @@ class PretrainedMigration(Learner):
         self._last: tuple[Pairs, FlowField] | None = None
 
     def fit(self, training: Training) -> None:
-        field, features = self._field(training.pairs), logged_features(training.pairs.destinations)[[*training.features, "mass"]]
+        field, features = (
+            self._field(training.pairs),
+            logged_features(training.pairs.destinations)[[*training.features, "mass"]],
+        )
         columns = (features - features.mean()).to_numpy()
         trips = training.observed[training.rows] / training.observed[training.rows].sum()
         outflow, observed_means = np.zeros(len(columns)), trips.sum(axis=0) @ columns
@@ -44,7 +47,9 @@ class PretrainedMigration(Learner):
             pull = np.exp(columns @ weights)
             reach = field.sent(pull)
             slope = (pull * field.received(outflow / reach)) @ columns - observed_means
-            return outflow @ np.log(reach) - observed_means @ weights + RIDGE * weights @ weights, slope + 2 * RIDGE * weights
+            return outflow @ np.log(
+                reach
+            ) - observed_means @ weights + RIDGE * weights @ weights, slope + 2 * RIDGE * weights
 
         with threadpool_limits(1):
             found = minimize(cost, np.zeros(columns.shape[1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-13})
@@ -68,7 +73,12 @@ class PretrainedMigration(Learner):
 
     def _field(self, pairs: Pairs) -> FlowField:
         if pairs.costs is not None or pairs.within or not pairs.square or len(pairs.origins) < 2:
-            raise InputError("The law of migration is for moves between two or more zones. It takes no costs or stores.")
+            raise InputError(
+                "The law of migration is for moves between two or more zones. It takes no costs or stores."
+            )
         if self._last is None or self._last[0] is not pairs:
-            self._last = pairs, migration_field(pairs.origins.table, pairs.origins.mass, self._parameters, pairs.threads)
+            self._last = (
+                pairs,
+                migration_field(pairs.origins.table, pairs.origins.mass, self._parameters, pairs.threads),
+            )
         return self._last[1]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from popflow.amenities.projection import AmenityProjection
+from popflow.amenities.excess import amenity_excess
 from popflow.forecast.members import Forecast
 from popflow.forecast.members.pooled import REFERENCE_YEARS, around, at_fading_rate, faded
 from popflow.study.base_period import BasePeriod, base_period
@@ -30,13 +30,13 @@ def _examples(base: BasePeriod) -> Iterator[tuple[int, float, np.ndarray]]:
 
 
 def fit(base: BasePeriod) -> Forecast:
-    features, targets, weights, amenities = [], [], [], AmenityProjection(base)
+    features, targets, weights, amenities = [], [], [], amenity_excess(base)
     for launch, length, rate in _examples(base):
-        earlier = base_period(base, launch, later_amenities=True)
+        earlier = base_period(base, launch)
         rows = base.localities.index.get_indexer(earlier.localities.index)
         seen = ~np.isnan(rate[rows])
         if seen.any():
-            features.append(_features(earlier, base, amenities, rows)[seen])
+            features.append(_features(earlier, amenities[rows])[seen])
             targets.append(rate[rows][seen] - np.median(rate[rows][seen]))
             weights.append(np.full(seen.sum(), length))
     trees = HistGradientBoostingRegressor(
@@ -48,22 +48,21 @@ def fit(base: BasePeriod) -> Forecast:
         random_state=0,
     )
     trees.fit(np.vstack(features), np.concatenate(targets), np.concatenate(weights))
-    rate = trees.predict(_features(base, base, amenities, np.arange(len(base.jump_off))))
+    rate = trees.predict(_features(base, amenities))
     return at_fading_rate(base, rate)
 
 
-def _features(then: BasePeriod, now: BasePeriod, projection: AmenityProjection, rows: np.ndarray) -> np.ndarray:
-    """Past growth near and far, size, density and amenities per head. All are relative, so that launches compare."""
+def _features(then: BasePeriod, amenities: np.ndarray) -> np.ndarray:
+    """Past growth near and far, size, density and amenities. All are relative, so that launches compare."""
     rates = [then.growth.rate(then.growth.local, half_life) for half_life in HALF_LIVES]
     people, nearest = then.jump_off, then.nearest[:, :10]
     sizes = [people, people / then.localities.area_km2.to_numpy(), people[nearest].mean(axis=1)]
-    amenities = projection.counts(now.populations[:, len(then.censuses.years) - 1]).to_numpy(float)[rows]
     columns = [
         *rates,
         *(around(then, rate) for rate in rates),
         around(then, rates[-1], neighbours=40),
         np.average(np.nan_to_num(rates[-1])[nearest], axis=1, weights=people[nearest]),
         *(np.log(size / np.median(size)) for size in sizes),
-        amenities / people[:, None],
+        amenities,
     ]
     return np.nan_to_num(np.column_stack(columns))

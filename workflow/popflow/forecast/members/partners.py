@@ -1,12 +1,10 @@
 """A locality's growth, pooled with that of the places that it is seen to exchange people with."""
 
-from popflow.inputs.flows import pair_matrix
 import numpy as np
-from scipy import sparse
 
 from popflow.forecast.members import Forecast
 from popflow.forecast.members.pooled import HALF_LIFE, around, pooled_with
-from popflow.inputs.tables.ids import match_ids
+from popflow.inputs.flows import pair_matrix
 from popflow.study.base_period import BasePeriod
 
 

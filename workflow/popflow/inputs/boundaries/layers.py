@@ -63,6 +63,7 @@ def read_boundaries(
     # An empty id among those excluded leaves out the features that have none.
     if "" in exclude:
         is_kept &= ids != ""
+    is_kept &= (ids != "") | features.geometry.notna() | (path.suffix.lower() not in TABLES)
     features, ids, exclude = features[is_kept], ids[is_kept], list(filter(None, exclude))
     columns.features = features
     where = "row" if path.suffix.lower() in TABLES else "feature"
@@ -91,9 +92,11 @@ def read_boundaries(
         },
         geometry=_in_degrees(features, path),
     )
-    is_points = len(features) and (features.geom_type == "Point").all()
+    is_points = features.geometry.notna().any() and (features.geom_type.dropna() == "Point").all()
+    boundaries["is_unplaced"] = boundaries.geometry.isna() & is_points
     if is_points:
         boundaries["area_km2"] = columns.numbers("area_km2") if needs_area else 1.0
+        boundaries = _with_gaps_filled(boundaries, path)
     for column in [*required, *columns.present(optional)]:
         boundaries[column] = columns.numbers(column)
     say_columns(path, "places", columns.used, columns.titles)
@@ -117,6 +120,21 @@ def boundaries_of(path: Source, settings: Mapping[str, Any], **more: Any) -> gpd
 def parents_of(boundaries: pd.DataFrame) -> pd.DataFrame:
     """The names of the larger units that each locality lies in, smallest first."""
     return boundaries.filter(regex=r"^parent_\d")
+
+
+def _with_gaps_filled(points: gpd.GeoDataFrame, path: Source) -> gpd.GeoDataFrame:
+    """A point with no area gets the median. One with no position goes to the middle of its parent or region."""
+    lacks = {"no position, so put among their neighbours by parent or region": points.is_unplaced}
+    for words, rows in (lacks | {"no area, so given the median": points.area_km2.isna()}).items():
+        if rows.any():
+            say(path, f"Rows with {words}: {some(points.id[rows])}.")
+    if points.is_unplaced.any():
+        centres = pd.DataFrame({"x": points.geometry.x, "y": points.geometry.y})
+        for units in [*(points[column] for column in parents_of(points)), points.region]:
+            centres = centres.fillna(centres.groupby(units).transform("median"))
+        centres = centres.fillna(centres.median())
+        points = points.set_geometry(gpd.points_from_xy(centres.x, centres.y, crs=4326))
+    return points.assign(area_km2=points.area_km2.fillna(points.area_km2.median()))
 
 
 def _is_gadm(features: gpd.GeoDataFrame) -> bool:

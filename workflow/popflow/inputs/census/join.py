@@ -56,11 +56,18 @@ class Join:
         if self._codes is not None:
             self._assign(match_ids(self._codes, localities.index).dropna(), "code")
             census.table.refuse_repeats(self.rows.id[self.rows.id != ""], "id")
+        # In a table of points, a row with no position may be a subtotal. It is a locality only if it proves none.
+        unplaced = self.rows.id[self.rows.id.isin(localities.index[localities.is_unplaced])]
+        self.rows.loc[unplaced.index, ["id", "how"]] = ""
         parents = self._set_subtotals_aside()
         self.rows["parent"] = _joined(parents)
         if self._codes is None:
             self._decisions = Decisions(matches)
             self._match_names(parents)
+        if len(unplaced):
+            self._set_sums_aside(parents)
+            self._assign(unplaced[self.rows.how[unplaced.index] != "subtotal"], "code")
+        self._dropped += list(localities.index[localities.is_unplaced].difference(self.rows.id))
         listed = self._read_changes(changes) if changes else None
         self._set_sums_aside(parents)
         self._refuse_the_rest(set() if listed is None else set(listed.heir))

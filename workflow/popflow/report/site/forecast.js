@@ -30,11 +30,11 @@ function mark(place) {
     const centres = atlas.centres.filter((_, other) => data.places[other].region === place.id);
     return centres.length ? map.fitBounds(centres, { padding: [30, 30], maxZoom: 11, animate: false }) : showAll();
   }
-  const largest = Math.max(...[...(place.from ?? []), ...(place.to ?? [])].map(([, movers]) => movers));
+  const largest = Math.max(...[...(place.from ?? []), ...(place.to ?? [])].map(([, , share]) => share));
   const reached = L.latLngBounds([atlas.centres[at]]);
   for (const [pairs, style] of [[place.from, { color: BLUE }], [place.to, { color: ORANGE, dashArray: "4 6", lineCap: "butt" }]]) {
-    for (const [other, movers] of pairs ?? []) {
-      L.polyline([atlas.centres[at], atlas.centres[other]], { weight: 1.5 + (4 * movers) / largest, interactive: false, ...style }).addTo(marks);
+    for (const [other, , share] of pairs ?? []) {
+      L.polyline([atlas.centres[at], atlas.centres[other]], { weight: 1.5 + (4 * share) / largest, interactive: false, ...style }).addTo(marks);
       reached.extend(atlas.centres[other]);
     }
   }

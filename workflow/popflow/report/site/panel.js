@@ -20,9 +20,11 @@ const block = (id, title, ...content) => element("div", { id }, element("h4", { 
 function localityBlocks(data, place) {
   const partners = (pairs) =>
     pairs
-      ? table([], pairs.map(([at, movers]) => [linkTo(data.places[at]), whole(movers)]))
-      : element("p", { className: "small" }, "No place exchanges as much as one person a year.");
-  const parts = ["Births", "Deaths", "Arrivals", "Departures", "Other change"];
+      ? table([], pairs.map(([at, movers, share]) => [linkTo(data.places[at]), `${share}%`, ...(data.movesAssumed ? [] : [whole(movers)])]))
+      : element("p", { className: "small" }, "No place has as much as one in 200 of them.");
+  const parts = ["Births", "Deaths", "Arrivals", "Departures", "Net migration", "From abroad, or newly counted"]
+    .map((name, at) => [name, place.change[at]])
+    .filter(([name, people]) => people !== null && !(data.movesAssumed && ["Arrivals", "Departures"].includes(name)));
   const kinds = { spike: "the next census undid it", step: "the change stayed", latest: "it is too early to tell why" };
   const flag = ([year, count, expected, kind]) =>
     element(
@@ -37,9 +39,9 @@ function localityBlocks(data, place) {
   const amenities = place.amenities?.map(([name, count]) => `${name.replaceAll("_", " ")} ${whole(count)}`).join(", ");
   return [
     place.flags && block("flags", "Flagged counts", ...place.flags.map(flag)),
-    block("from", "Movers come from (modelled, people a year)", partners(place.from)),
-    block("to", "Movers go to (modelled, people a year)", partners(place.to)),
-    block("change", "An average year (modelled, people)", table([], parts.map((name, at) => [name, whole(place.change[at])]))),
+    block("from", "Movers come from (modelled, a year)", partners(place.from)),
+    block("to", "Movers go to (modelled, a year)", partners(place.to)),
+    block("change", "An average year (modelled, people)", table([], parts.map(([name, people]) => [name, whole(people)]))),
     data.amenityNote && block("amenities", "Amenities", element("p", {}, amenities ?? "None mapped."), element("p", { className: "small" }, data.amenityNote)),
   ];
 }
